@@ -16,6 +16,7 @@ import lecturelib as ll
 from lecturelib.models import kernels, sampling
 from lecturelib.models.huffman import NO_PATHS
 from lecturelib.models.rows import LANES, Table, compiled, empty_table, load, prefetch, store, table_of
+from lecturelib.models.word2vec import NOISE_USES
 
 DIM, WINDOW, NEGATIVES = 100, 5, 5
 CHAINS = (
@@ -57,7 +58,7 @@ if __name__ == "__main__":
     keep = sampling.keep_probabilities(counts, 1e-4)
     stream = sampling.subsampled_stream(corpus.ids, corpus.offsets, keep, 0)
     windows = sampling.draw_windows(stream, 0, len(stream), WINDOW, 1)
-    noise = sampling.draw_noise(sampling.noise_table(counts, 0.75), len(windows), NEGATIVES, 2)
+    noise = sampling.draw_noise(sampling.noise_table(counts, 0.75), len(windows), NEGATIVES, NOISE_USES, 2)
     V, U = map(table_of, np.random.default_rng(0).normal(0, 0.1, (2, len(counts), DIM)))
     work = kernels.workspace(2 * WINDOW, NEGATIVES + 1, DIM)
     terms = kernels.skipgram_steps(V, U, stream, windows, noise, NO_PATHS, work, 0.01)[2]

@@ -45,11 +45,14 @@ def nanoseconds(method: str, settings: dict[str, int], large: bool = False) -> f
 
 
 def threads() -> None:
-    print_head("method", "ns a token, 1 thread", "2 threads", "gain")
+    print_head("method", "ns a token, 1 thread", "2 threads", "gain: median (range)")
     for method in METHODS:
-        epochs = 15 if method == "glove" else 5
-        one, two = (alone(nanoseconds, method, {"epochs": epochs, "threads": n})[0] for n in (1, 2))
-        print_row(method, f"{one:.0f}", f"{two:.0f}", f"{one / two:.2f}")
+        settings = [{"epochs": 15 if method == "glove" else 5, "threads": n} for n in (1, 2)]
+        one, two = np.transpose([[alone(nanoseconds, method, s)[0] for s in settings] for _ in range(3)])
+        low, gain, high = np.sort(one / two)
+        print_row(
+            method, f"{np.median(one):.0f}", f"{np.median(two):.0f}", f"{gain:.2f} ({low:.2f}-{high:.2f})"
+        )
 
 
 def dimensions() -> None:

@@ -8,9 +8,26 @@ COUNTS = np.array([9000, 700, 250, 45, 5])
 
 @pytest.mark.parametrize("exponent", [0, 0.75, 1])
 def test_noise_follows_the_counts_to_a_power(exponent):
-    draws = sampling.draw_noise(sampling.noise_table(COUNTS, exponent), 100_000, 4, 1)
+    draws = sampling.draw_noise(sampling.noise_table(COUNTS, exponent), 100_000, 4, 1, 1)
     expected = draws.size * COUNTS**exponent / (COUNTS**exponent).sum()
     assert (np.abs(np.bincount(draws.ravel()) - expected) < 4 * np.sqrt(expected)).all()
+
+
+def test_a_row_of_noise_is_used_again_only_by_distant_windows():
+    gap = sampling.REUSE_GAP
+    rows = sampling.draw_noise(sampling.noise_table(np.ones(10_000), 1), 7 * gap, 5, 3, 1)
+    fresh = [block * gap + row for block in (0, 0, 0, 3, 3, 3, 6) for row in range(gap)]
+    assert np.array_equal(rows, rows[fresh])
+    assert len(np.unique(rows, axis=0)) == 3 * gap
+
+
+@pytest.mark.parametrize("window", [1, 3, 50])
+def test_windows_do_not_depend_on_where_an_epoch_is_cut(window):
+    offsets = np.array([0, 1, 30, 32, 40, 100])
+    stream = sampling.subsampled_stream(np.zeros(100, np.int32), offsets, np.ones(1), 1)
+    whole = sampling.draw_windows(stream, 0, len(stream), window, 1)
+    pieces = [sampling.draw_windows(stream, t, t + 1, window, 1) for t in range(len(stream))]
+    assert np.array_equal(np.vstack(pieces), whole)
 
 
 def test_tokens_are_kept_by_word2vecs_rule():

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturelib as ll
+from lecturelib.models.fasttext import parts_of
 from lecturelib.subwords import buckets_of, ngram_hash, ngrams
 
 
@@ -22,6 +23,13 @@ def test_fasttexts_own_hashes():
 def test_buckets_equal_gensims(word):
     fasttext = pytest.importorskip("gensim.models.fasttext")
     assert sorted(buckets_of(word, 200_000)) == sorted(fasttext.ft_ngram_hashes(word, 3, 6, 200_000))
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8"), max_size=12), min_size=1, max_size=4))
+def test_the_trainer_hashes_as_lookup_does(words):
+    offsets, parts = parts_of(words, 1000)
+    expected = [[1000 + w, *buckets_of(word, 1000)] for w, word in enumerate(words)]
+    assert [rows.tolist() for rows in np.split(parts, offsets[1:-1])] == expected
 
 
 @pytest.fixture(scope="module")

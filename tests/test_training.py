@@ -71,7 +71,7 @@ def test_gloves_result_does_not_depend_on_the_threads():
 
 def test_gloves_counts_by_hand():
     corpus = ll.Corpus.from_sentences([["a", "b", "rare", "a", "c"], ["c", "b"]], min_count=2)
-    blocks = glove._blocks(corpus, 2, 2.0, 0.75, np.random.default_rng(0))
+    blocks = glove._blocks(corpus, np.arange(3), 2, 2.0, 0.75, np.random.default_rng(0))
     cells = np.concatenate([cells for band in blocks for cells in band])
     X, weights = np.zeros((2, 3, 3))
     X[cells["i"], cells["j"]], weights[cells["i"], cells["j"]] = np.exp(cells["log_x"]), cells["weight"]

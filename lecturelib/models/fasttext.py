@@ -8,17 +8,37 @@ from scipy import sparse
 from lecturelib.corpus import Corpus
 from lecturelib.models import kernels, sampling
 from lecturelib.models.counts import require_neighbours
-from lecturelib.models.rows import empty_table
+from lecturelib.models.rows import compiled, empty_table, inlined
 from lecturelib.models.training import checked_settings, divergence, run_info, small_random_rows
 from lecturelib.models.word2vec import slide_window
-from lecturelib.subwords import buckets_of
+from lecturelib.subwords import LONGEST, SHORTEST, fnv1a
 from lecturelib.vectors import WordVectors
+
+_fnv1a = inlined(fnv1a)
+
+
+@compiled
+def _hash_ngrams(
+    text: np.ndarray, characters: np.ndarray, words: np.ndarray, buckets: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """`characters` has the byte at which each character starts, and `words` the character for each word."""
+    offsets, parts = np.zeros(len(words), np.int64), np.empty(4 * len(characters), np.int32)
+    for w in range(len(words) - 1):
+        parts[offsets[w]], end = buckets + w, offsets[w] + 1
+        for n in range(SHORTEST, LONGEST + 1):
+            for first in range(words[w], words[w + 1] - n + 1):
+                parts[end] = _fnv1a(text[characters[first] : characters[first + n]]) % buckets
+                end += 1
+        offsets[w + 1] = end
+    return offsets, parts[: offsets[-1]]
 
 
 def parts_of(words: list[str], buckets: int) -> tuple[np.ndarray, np.ndarray]:
-    """Word w is made of the rows parts[offsets[w]:offsets[w + 1]]: its own, after the buckets, and theirs."""
-    rows = [np.array([buckets + w, *buckets_of(word, buckets)], np.int32) for w, word in enumerate(words)]
-    return np.cumsum([0, *map(len, rows)], dtype=np.int64), np.concatenate(rows)
+    """Word w is made of the rows parts[offsets[w]:offsets[w + 1]]: its own, then `subwords.buckets_of`."""
+    marked = [f"<{word}>" for word in words]
+    text = np.frombuffer("".join(marked).encode("utf-8"), np.int8)
+    characters = np.append(np.flatnonzero(text >= -64), len(text))  # a lower byte continues a character
+    return _hash_ngrams(text, characters, np.cumsum([0, *map(len, marked)]), buckets)
 
 
 def train_fasttext(
@@ -44,7 +64,7 @@ def train_fasttext(
     settings = checked_settings(**locals())
     started = time.perf_counter()
     words, rng = corpus.vocabulary.words, np.random.default_rng(seed)
-    offsets, parts = parts_of(words, buckets)
+    offsets, parts = parts_of(words, settings["buckets"])
     Z, U = empty_table(buckets + len(words), dim), empty_table(len(words), dim)
     # The buckets start at zero, so one that training never meets adds no noise to an unseen word.
     Z.values[buckets:, :dim] = small_random_rows(rng, len(words), dim)
@@ -53,7 +73,7 @@ def train_fasttext(
     def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int, int]:
         first, last = windows[:, 0].min(initial=len(stream)), windows[:, 2].max(initial=0)
         stream, windows = stream[first : last + 1], windows - first
-        noise = sampling.draw_noise(noise_table, len(stream), negatives, seed)
+        noise = sampling.draw_noise(noise_table, len(stream), negatives, 1, seed)
         work = kernels.workspace(1, 2 * window * (negatives + 1), dim)
         return kernels.fasttext_steps(Z, U, stream, windows, noise, offsets, parts, work, rate)
 

@@ -10,9 +10,9 @@ from lecturelib.corpus import Corpus
 from lecturelib.models.counts import require_neighbours, weighted_window_counts
 from lecturelib.models.rows import (
     Table,
-    compiled,
     dot,
     empty_table,
+    in_place,
     inlined,
     load,
     over_root,
@@ -58,7 +58,7 @@ def _adagrad(side: Side, row: int, gradient: Any, slope: np.float32, rate: np.fl
     side.biases[row, 0] -= rate * slope / np.sqrt(side.biases[row, 1])
 
 
-@compiled
+@in_place
 def glove_steps(centre: Side, context: Side, cells: np.ndarray, rate: np.float32) -> float:
     """One AdaGrad step for each cell, as `objectives.glove` specifies it. Returns the summed loss."""
     loss = 0.0
@@ -78,14 +78,19 @@ def glove_steps(centre: Side, context: Side, cells: np.ndarray, rate: np.float32
     return loss
 
 
-def _blocks(corpus: Corpus, window: int, x_max: float, alpha: float, rng: np.random.Generator) -> list[list]:
-    """blocks[p][q]: the nonzero cells whose row is in group p and whose column is in group q, shuffled."""
+def _blocks(
+    corpus: Corpus, rows: np.ndarray, window: int, x_max: float, alpha: float, rng: np.random.Generator
+) -> list[list[np.ndarray]]:
+    """blocks[p][q]: the nonzero cells whose row is in group p and whose column is in group q, shuffled.
+
+    A cell names each word w by rows[w], its place in the tables.
+    """
     X = weighted_window_counts(corpus, [1 / distance for distance in range(1, window + 1)])
     blocks = []
     for p in range(GROUPS):
         band = X[p::GROUPS].tocoo()
         cells = np.empty(band.nnz, CELL)
-        cells["i"], cells["j"] = band.row * GROUPS + p, band.col
+        cells["i"], cells["j"] = rows[p::GROUPS][band.row], rows[band.col]
         cells["log_x"], cells["weight"] = np.log(band.data), np.minimum(1, band.data / x_max) ** alpha
         group = band.col % GROUPS
         blocks.append([cells[rng.permutation(np.flatnonzero(group == q))] for q in range(GROUPS)])
@@ -115,8 +120,11 @@ def train_glove(
     settings = checked_settings(**locals())
     started = time.perf_counter()
     words, rng = corpus.vocabulary.words, np.random.default_rng(seed)
-    blocks = _blocks(corpus, window, x_max, alpha, rng)
-    centre, context = (side_of(small_random_rows(rng, len(words), dim)) for _ in range(2))
+    # Each group's rows lie together, so that two threads never write to one cache line.
+    word_in_row = np.argsort(np.arange(len(words)) % GROUPS, kind="stable")
+    rows = np.argsort(word_in_row)
+    blocks = _blocks(corpus, rows, window, x_max, alpha, rng)
+    centre, context = (side_of(small_random_rows(rng, len(words), dim)[word_in_row]) for _ in range(2))
 
     def train_block(cells: np.ndarray) -> tuple[float, int]:
         return glove_steps(centre, context, cells, np.float32(min(learning_rate, 1e30))), len(cells)
@@ -133,7 +141,7 @@ def train_glove(
     untrained = sum(float(cells["weight"] @ cells["log_x"] ** 2) for band in blocks for cells in band)
     if not history[-1] <= 2 * untrained / sum(len(cells) for band in blocks for cells in band) + 0.01:
         raise divergence(learning_rate)
-    V, U = centre.vectors.values[:, :dim], context.vectors.values[:, :dim]
-    biases = np.column_stack([centre.biases[:, 0], context.biases[:, 0]])
+    V, U = centre.vectors.values[rows, :dim], context.vectors.values[rows, :dim]
+    biases = np.column_stack([centre.biases[rows, 0], context.biases[rows, 0]])
     info = run_info("glove", settings, started, loss=history)
     return WordVectors(words, V + U, context=U, biases=biases, info=info)

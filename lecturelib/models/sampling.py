@@ -7,6 +7,8 @@ import numpy as np
 from lecturelib.models.rows import compiled, inlined
 
 BOUNDARY = -1  # stands before and after each sentence in a stream of word ids
+# A row of noise words is used again this far on, while its vectors are still in the core's own cache.
+REUSE_GAP = 16
 
 
 class Noise(NamedTuple):
@@ -71,29 +73,35 @@ def draw_windows(stream: np.ndarray, start: int, stop: int, window: int, seed: i
     The radius is uniform on 1..window, and a window ends with its sentence.
     """
     windows = np.empty((stop - start, 3), dtype=np.int64)
-    found = 0
+    found, opening, closing = 0, start, start  # the sentence's ends, as far as a window can see
+    while start - opening < window and stream[opening - 1] != BOUNDARY:
+        opening -= 1
     for middle in range(start, stop):
         if stream[middle] == BOUNDARY:
+            opening = closing = middle + 1
             continue
+        while closing < stop + window and stream[closing + 1] != BOUNDARY:
+            closing += 1
         radius = 1 + int(_uniform(seed, middle) * window)
-        first = last = middle
-        while middle - first < radius and stream[first - 1] != BOUNDARY:
-            first -= 1
-        while last - middle < radius and stream[last + 1] != BOUNDARY:
-            last += 1
+        first, last = max(middle - radius, opening), min(middle + radius, closing)
         windows[found, 0], windows[found, 1], windows[found, 2] = first, middle, last
         found += last > first
     return windows[:found]
 
 
 @compiled
-def draw_noise(noise: Noise, rows: int, columns: int, seed: int) -> np.ndarray:
-    """A (rows, columns) array of noise words."""
-    words = np.empty(rows * columns, dtype=np.int32)
-    for n in range(len(words)):
-        spot = _uniform(seed, n) * len(noise.stay)
-        word = np.uint32(spot)
-        alias = noise.alias[word]
-        stays = spot - word < noise.stay[word]
-        words[n] = alias + (word - alias) * stays  # an `if` is guessed wrong too often
-    return words.reshape(rows, columns)
+def draw_noise(noise: Noise, rows: int, columns: int, uses: int, seed: int) -> np.ndarray:
+    """A (rows, columns) array of noise words. Each row drawn stands in `uses` places, REUSE_GAP apart."""
+    words = np.empty((rows, columns), dtype=np.int32)
+    for row in range(rows):
+        if row // REUSE_GAP % uses:
+            for k in range(columns):
+                words[row, k] = words[row - REUSE_GAP, k]
+            continue
+        for k in range(columns):
+            spot = _uniform(seed, row * columns + k) * len(noise.stay)
+            word = np.uint32(spot)
+            alias = noise.alias[word]
+            stays = spot - word < noise.stay[word]
+            words[row, k] = alias + (word - alias) * stays  # an `if` is guessed wrong too often
+    return words

@@ -13,7 +13,7 @@ from lecturelib.corpus import Corpus
 from lecturelib.progress import progress_bar
 from lecturelib.settings import require_choice, require_positive, require_whole
 
-TRAINER_VERSION = 2  # raise it when any trainer's results change, so that cached models are rebuilt
+TRAINER_VERSION = 3  # raise it when any trainer's results change, so that cached models are rebuilt
 MAX_DIM = 2000
 MAX_WINDOW = 1000
 MAX_NUMBERS = 300_000_000  # in one matrix of vectors: 1.2 GB
