@@ -141,3 +141,12 @@ def test_labels_of_crowded_points_cover_no_dot_and_no_label():
     boxes = [text.get_window_extent() for text in ax.texts if text.get_text()]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(places)
     assert not any(box.count_contains(ax.transData.transform(places)) for box in boxes)
+
+
+def test_a_heatmap_writes_each_number_in_its_own_cell():
+    ax = Figure().subplots()
+    plots.heatmap([[1, -0.001, 0.5], [-1, 0.25, 0]], ["a", "b"], ["x", "y", "z"], ax=ax)
+    (numbers,) = ax.collections
+    expected = ["1.00", "0.00", "0.50", "-1.00", "0.25", "0.00"]
+    assert numbers.get_paths() == [plots._outline(number) for number in expected]
+    assert numbers.get_offsets().tolist() == [[0, 0], [1, 0], [2, 0], [0, 1], [1, 1], [2, 1]]

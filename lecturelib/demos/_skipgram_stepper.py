@@ -26,7 +26,7 @@ FLOOR = -sum(share * np.log(OBSERVED[pair]) for pair, share in SHARES.items())
 
 
 class Run:
-    """Gradient descent with step size 0.5 on the mean loss of the toy's 20 pairs."""
+    """Gradient descent with step size 1 on the mean loss of the toy's 20 pairs."""
 
     def __init__(self, gradient: Gradient) -> None:
         self.gradient = gradient
@@ -58,8 +58,8 @@ class Run:
     def step(self, times: int) -> None:
         for _ in range(times):
             grads_v, grads_U = zip(*(self.gradients(c, o) for c, o in SHARES), strict=True)
-            V = self.V - 0.5 * (IS_CENTRE * WEIGHTS) @ np.array(grads_v)
-            U = self.U - 0.5 * np.einsum("p,pwd->wd", WEIGHTS, grads_U)
+            V = self.V - (IS_CENTRE * WEIGHTS) @ np.array(grads_v)
+            U = self.U - np.einsum("p,pwd->wd", WEIGHTS, grads_U)
             if not (np.abs([V, U]) < 100).all():
                 return  # diverged: the picture says so
             self.V, self.U = V, U
@@ -89,7 +89,6 @@ def _draw(run: Run, figure: Figure, centre: str, dim: int) -> None:
         run.reset(dim)
     c, rows = WORDS.index(centre), np.arange(len(WORDS))
     figure.set_layout_engine("none")
-    # First, because placing its labels draws all that the figure holds.
     _draw_vectors(figure.add_axes((0.01, 0.15, 0.38, 0.76)), run, c)
     bars, curve = figure.add_axes((0.5, 0.15, 0.21, 0.76)), figure.add_axes((0.77, 0.15, 0.2, 0.76))
 
@@ -114,7 +113,7 @@ def skipgram_stepper(gradient: Gradient = skipgram_softmax) -> Demo:
     """Train on the toy corpus by hand. `gradient(v_c, o, U)` returns (loss, grad_v, grad_U)."""
     run = Run(gradient)
     controls = {"centre": menu("centre word", WORDS, "like"), "dim": slider("dimensions", 2, 2, 5)}
-    buttons = {f"{n} step{'s' * (n > 1)}": partial(run.step, n) for n in (1, 20, 500)}
+    buttons = {f"{n} step{'s' * (n > 1)}": partial(run.step, n) for n in (1, 10, 100)}
     return Demo(
         "Step until the predicted bars stop moving. Then try 3 dimensions.",
         partial(_draw, run),

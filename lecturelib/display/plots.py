@@ -1,12 +1,15 @@
 """The pictures that several lessons share. Each draws on `ax`, or on a new figure."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.path import Path
+from matplotlib.text import TextPath
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
@@ -65,6 +68,13 @@ def intervals(
     ax.grid(color="0.9")
 
 
+@lru_cache(maxsize=4096)
+def _outline(number: str) -> Path:
+    """The shape of a number in 12-point type, centred on the origin."""
+    shape = TextPath((0, 0), number, size=12)
+    return Path(shape.vertices - (np.asarray(shape.vertices)[:, 0].max() / 2, 4.4), shape.codes)
+
+
 def heatmap(
     matrix: ArrayLike,
     rows: Sequence[str],
@@ -83,10 +93,11 @@ def heatmap(
     signed = values.min() < 0
     scale = CenteredNorm(halfrange=top) if signed else Normalize(0, top)
     ax.imshow(values, cmap="PRGn" if signed else "Greens", norm=scale, aspect="auto")
-    for (i, j), value in np.ndenumerate(values):
-        text = f"{value:z.{digits}f}"
-        ink = "white" if abs(value) > 0.65 * top else "black" if float(text) else GREY
-        ax.text(j, i, text, color=ink, size=12, ha="center", va="center", in_layout=False)
+    numbers = [f"{value:z.{digits}f}" for value in values.flat]
+    inks = np.where(abs(values.ravel()) > 0.65 * top, "white", ["k" if float(n) else GREY for n in numbers])
+    # Outlines, because a Text for each cell takes a millisecond and a demo has over a hundred.
+    y, x = np.indices(values.shape)
+    ax.scatter(x, y, s=1, c=inks, linewidths=0, snap=False).set_paths([*map(_outline, numbers)])
     ax.set_yticks(range(len(rows)), [label(name) for name in rows])
     names = [label(name) for name in columns]
     ax.set_xticks(range(len(columns)), names, rotation=45, ha="right", rotation_mode="anchor")
@@ -114,7 +125,11 @@ def points(
         ax.annotate("", end, start, arrowprops=arrow)
         inked.append(np.linspace(start, end, 20))
     ax.margins(0.12)
-    ax.figure.figure.draw_without_rendering()  # the labels need the axes' final size
+    figure = ax.figure.figure
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)  # the labels need the axes' final size and limits
+    ax.autoscale_view()
+    ax.apply_aspect()
     dots = ax.transData.transform(np.vstack(inked))
     taken = [Bbox([dot, dot]).padded(4 * ax.figure.dpi / 72) for dot in dots]
     for place, name in zip(places, names, strict=True):

@@ -16,7 +16,7 @@ def near(vectors, word):
 
 def written(ax):
     """The numbers in a heatmap."""
-    return np.array([float(text.get_text()) for text in ax.texts]).reshape(-1, len(ax.get_xticks()))
+    return np.asarray(ax.images[0].get_array())
 
 
 def axes_of(demo, **values):
