@@ -60,6 +60,17 @@ def test_word2vec(method, loss, dim):
     assert_moved_by(tables[1], U, -RATE * grad_U)
 
 
+@pytest.mark.parametrize("method", ["skipgram", "cbow"])
+def test_four_windows_in_a_row_share_a_draw_of_noise(method, dim):
+    steps, work = getattr(kernels, f"{method}_steps"), kernels.workspace(4, 3, dim)
+    noise = np.array([[5, 0], [3, 6], [1, 5]], np.int32)
+    together, singly = ([*map(table_of, random_matrices(dim))] for _ in range(2))
+    steps(*together, STREAM, WINDOW.repeat(9, axis=0), noise, NO_PATHS, work, RATE)
+    for draw in [0, 0, 0, 0, 1, 1, 1, 1, 2]:
+        steps(*singly, STREAM, WINDOW, noise[[draw]], NO_PATHS, work, RATE)
+    assert all(np.array_equal(a.values, b.values) for a, b in zip(together, singly, strict=True))
+
+
 def test_fasttext(dim):
     offsets, parts = parts_of(["a", "b", "where", "d", "e", "f", "g"], buckets=9)
     rows = parts[offsets[TARGET] : offsets[TARGET + 1]]

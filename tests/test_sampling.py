@@ -8,17 +8,9 @@ COUNTS = np.array([9000, 700, 250, 45, 5])
 
 @pytest.mark.parametrize("exponent", [0, 0.75, 1])
 def test_noise_follows_the_counts_to_a_power(exponent):
-    draws = sampling.draw_noise(sampling.noise_table(COUNTS, exponent), 100_000, 4, 1, 1)
+    draws = sampling.draw_noise(sampling.noise_table(COUNTS, exponent), 100_000, 4, 1)
     expected = draws.size * COUNTS**exponent / (COUNTS**exponent).sum()
     assert (np.abs(np.bincount(draws.ravel()) - expected) < 4 * np.sqrt(expected)).all()
-
-
-def test_a_row_of_noise_is_used_again_only_by_distant_windows():
-    gap = sampling.REUSE_GAP
-    rows = sampling.draw_noise(sampling.noise_table(np.ones(10_000), 1), 7 * gap, 5, 3, 1)
-    fresh = [block * gap + row for block in (0, 0, 0, 3, 3, 3, 6) for row in range(gap)]
-    assert np.array_equal(rows, rows[fresh])
-    assert len(np.unique(rows, axis=0)) == 3 * gap
 
 
 @pytest.mark.parametrize("window", [1, 3, 50])

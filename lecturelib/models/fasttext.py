@@ -73,7 +73,7 @@ def train_fasttext(
     def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int, int]:
         first, last = windows[:, 0].min(initial=len(stream)), windows[:, 2].max(initial=0)
         stream, windows = stream[first : last + 1], windows - first
-        noise = sampling.draw_noise(noise_table, len(stream), negatives, 1, seed)
+        noise = sampling.draw_noise(noise_table, len(stream), negatives, seed)
         work = kernels.workspace(1, 2 * window * (negatives + 1), dim)
         return kernels.fasttext_steps(Z, U, stream, windows, noise, offsets, parts, work, rate)
 

@@ -8,8 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from lecturelib.models.huffman import Paths
-from lecturelib.models.rows import Table, dot, empty_table, in_place, inlined, load, prefetch, store, zero_row
+from lecturelib.models.rows import (
+    Table,
+    claim,
+    dot,
+    empty_table,
+    in_place,
+    inlined,
+    load,
+    prefetch,
+    store,
+    zero_row,
+)
 from lecturelib.objectives import sigmoid
+
+# This many windows in a row share one draw of noise words. A row that another core has written is slow to
+# fetch, so sharing matters most with several threads.
+WINDOWS_A_DRAW = 4
 
 # σ(-x) and -log σ(x) at 2,049 points, each with its rise to the next. Between points, lines are within 4e-6.
 _LIMIT, _STEPS_PER_UNIT = np.float32(16), np.float32(64)
@@ -81,10 +96,10 @@ def _yes_or_no_step(V: Table, n: int, U: Table, m: int, work: Workspace, rate: f
 
 
 @inlined
-def _neighbour(stream: np.ndarray, windows: np.ndarray, w: int, i: int) -> int:
-    """The i-th word of window w, not counting its middle."""
+def _neighbour(windows: np.ndarray, w: int, i: int) -> int:
+    """The place of the i-th word of window w, not counting its middle."""
     t = windows[w, 0] + i
-    return stream[t + (t >= windows[w, 1])]
+    return t + (t >= windows[w, 1])
 
 
 @inlined
@@ -102,7 +117,7 @@ def _list_target_and_noise(target: int, noise: np.ndarray, row: int, work: Works
 def _list_questions(target: int, noise: np.ndarray, w: int, paths: Paths, work: Workspace) -> int:
     """List the outputs that predict `target`: its path if there is a tree, else itself and noise."""
     if len(paths.nodes) == 0:
-        return _list_target_and_noise(target, noise, w, work, 0)
+        return _list_target_and_noise(target, noise, w // WINDOWS_A_DRAW, work, 0)
     start, stop = paths.offsets[target], paths.offsets[target + 1]
     for k in range(stop - start):
         work.outputs[k], work.signs[k] = paths.nodes[start + k], paths.signs[start + k]
@@ -110,14 +125,16 @@ def _list_questions(target: int, noise: np.ndarray, w: int, paths: Paths, work: 
 
 
 @inlined
-def _prefetch_window(
-    V: Table, U: Table, stream: np.ndarray, windows: np.ndarray, noise: np.ndarray, w: int
+def _fetch_next_rows(
+    V: Table, U: Table, stream: np.ndarray, windows: np.ndarray, noise: np.ndarray, w: int, radius: int
 ) -> None:
-    w = min(w, len(windows) - 1)
-    prefetch(V, stream[windows[w, 2]])
-    prefetch(U, stream[windows[w, 1]])
-    for k in range(noise.shape[1]):
-        prefetch(U, noise[w, k])
+    """Ask for the rows that are new after window w."""
+    middle = windows[min(w + 1, len(windows) - 1), 1]
+    claim(V, max(stream[min(middle + radius, len(stream) - 1)], 0))
+    claim(U, stream[middle])
+    draw = min(w // WINDOWS_A_DRAW + 1, len(noise) - 1)
+    for k in range(w % WINDOWS_A_DRAW, noise.shape[1], WINDOWS_A_DRAW):
+        prefetch(U, noise[draw, k])
 
 
 @in_place
@@ -131,13 +148,16 @@ def skipgram_steps(
     work: Workspace,
     rate: float,
 ) -> tuple[float, int, int]:
-    """One step for each window. Returns the summed loss, and the numbers of predictions and of terms."""
+    """One step for each window. Returns the summed loss, and the numbers of predictions and of terms.
+
+    `noise` has a row for each WINDOWS_A_DRAW windows.
+    """
     loss, pairs, terms = 0.0, 0, 0
     for w in range(len(windows)):
-        _prefetch_window(V, U, stream, windows, noise, w + 2)
+        _fetch_next_rows(V, U, stream, windows, noise, w, len(work.inputs) // 2)
         n = windows[w, 2] - windows[w, 0]
         for i in range(n):
-            work.inputs[i] = _neighbour(stream, windows, w, i)
+            work.inputs[i] = stream[_neighbour(windows, w, i)]
         m = _list_questions(stream[windows[w, 1]], noise, w, paths, work)
         loss += float(_yes_or_no_step(V, n, U, m, work, rate))
         for i in range(n):
@@ -161,17 +181,17 @@ def cbow_steps(
     """As `skipgram_steps`, but the neighbours' mean is the one input."""
     loss, terms = 0.0, 0
     for w in range(len(windows)):
-        _prefetch_window(V, U, stream, windows, noise, w + 2)
+        _fetch_next_rows(V, U, stream, windows, noise, w, len(work.inputs) // 2)
         n = windows[w, 2] - windows[w, 0]
         total = zero_row(V)
         for i in range(n):
-            total += load(V, _neighbour(stream, windows, w, i))
+            total += load(V, stream[_neighbour(windows, w, i)])
         store(work.blend, 0, (1 / n) * total)
         m = _list_questions(stream[windows[w, 1]], noise, w, paths, work)
         loss += float(_yes_or_no_step(work.blend, 1, U, m, work, rate))
         share = (1 / n) * load(work.changes, 0)
         for i in range(n):
-            word = _neighbour(stream, windows, w, i)
+            word = stream[_neighbour(windows, w, i)]
             store(V, word, load(V, word) + share)
         terms += m
     return loss, len(windows), terms
@@ -198,8 +218,7 @@ def fasttext_steps(
     for w in range(len(windows)):
         c, n, m = stream[windows[w, 1]], windows[w, 2] - windows[w, 0], 0
         for i in range(n):
-            t = windows[w, 0] + i
-            t += t >= windows[w, 1]
+            t = _neighbour(windows, w, i)
             m = _list_target_and_noise(stream[t], noise, t, work, m)
         ahead = min(windows[w, 1] + 6, len(stream) - 1)  # just past a window of the usual radius
         prefetch(U, max(stream[ahead], 0))

@@ -99,16 +99,24 @@ def store(typing: Any, table: Any, row: Any, value: Any) -> Any:
     return types.void(table, row, _Row(len(table[1]))), emit
 
 
-@intrinsic
-def prefetch(typing: Any, table: Any, row: Any) -> Any:
-    """Start bringing a row into the second-level cache, which can await more rows at once than the first."""
-
+def _fetch_ahead(*, to_write: bool, nearness: int) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         for place in _addresses(context, builder, signature, args):
             byte = builder.bitcast(place, cgutils.voidptr_t)
-            _call(builder, "llvm.prefetch.p0", ir.VoidType(), [byte, _INT(0), _INT(2), _INT(1)])
+            _call(
+                builder,
+                "llvm.prefetch.p0",
+                ir.VoidType(),
+                [byte, _INT(int(to_write)), _INT(nearness), _INT(1)],
+            )
 
-    return types.void(table, row), emit
+    return intrinsic(lambda typing, table, row: (types.void(table, row), emit))
+
+
+# Start bringing a row into the second-level cache, which can await more rows at once than the first.
+prefetch = _fetch_ahead(to_write=False, nearness=2)
+# Start taking a row into the first, and away from other cores. Better when only a row or two are awaited.
+claim = _fetch_ahead(to_write=True, nearness=3)
 
 
 @intrinsic

@@ -7,8 +7,6 @@ import numpy as np
 from lecturelib.models.rows import compiled, inlined
 
 BOUNDARY = -1  # stands before and after each sentence in a stream of word ids
-# A row of noise words is used again this far on, while its vectors are still in the core's own cache.
-REUSE_GAP = 16
 
 
 class Noise(NamedTuple):
@@ -90,18 +88,13 @@ def draw_windows(stream: np.ndarray, start: int, stop: int, window: int, seed: i
 
 
 @compiled
-def draw_noise(noise: Noise, rows: int, columns: int, uses: int, seed: int) -> np.ndarray:
-    """A (rows, columns) array of noise words. Each row drawn stands in `uses` places, REUSE_GAP apart."""
-    words = np.empty((rows, columns), dtype=np.int32)
-    for row in range(rows):
-        if row // REUSE_GAP % uses:
-            for k in range(columns):
-                words[row, k] = words[row - REUSE_GAP, k]
-            continue
-        for k in range(columns):
-            spot = _uniform(seed, row * columns + k) * len(noise.stay)
-            word = np.uint32(spot)
-            alias = noise.alias[word]
-            stays = spot - word < noise.stay[word]
-            words[row, k] = alias + (word - alias) * stays  # an `if` is guessed wrong too often
-    return words
+def draw_noise(noise: Noise, rows: int, columns: int, seed: int) -> np.ndarray:
+    """A (rows, columns) array of noise words."""
+    words = np.empty(rows * columns, dtype=np.int32)
+    for n in range(len(words)):
+        spot = _uniform(seed, n) * len(noise.stay)
+        word = np.uint32(spot)
+        alias = noise.alias[word]
+        stays = spot - word < noise.stay[word]
+        words[n] = alias + (word - alias) * stays  # an `if` is guessed wrong too often
+    return words.reshape(rows, columns)

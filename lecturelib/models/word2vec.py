@@ -25,8 +25,6 @@ from lecturelib.models.training import (
 )
 from lecturelib.vectors import WordVectors
 
-NOISE_USES = 8  # windows that share one draw of noise words; at 16 the scores begin to fall
-
 # From (stream, windows, seed, rate) to the summed loss, and the numbers of predictions and of terms in it.
 Steps = Callable[[np.ndarray, np.ndarray, int, float], tuple[float, int, int]]
 
@@ -93,7 +91,7 @@ def _train(corpus: Corpus, method: str, kernel: Callable, settings: dict[str, An
     outputs = int(np.diff(paths.offsets).max(initial=negatives + 1))
 
     def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int, int]:
-        noise = sampling.draw_noise(noise_table, len(windows), negatives, NOISE_USES, seed)
+        noise = sampling.draw_noise(noise_table, len(windows) // kernels.WINDOWS_A_DRAW + 1, negatives, seed)
         work = kernels.workspace(2 * settings["window"], outputs, dim)
         return kernel(V, U, stream, windows, noise, paths, work, rate)
 
