@@ -1,20 +1,21 @@
 """Each lesson's time and peak memory in a fresh kernel: in order from a cold start, then again, warm.
 
-    python benchmarks/lessons.py
+    python benchmarks/lessons.py [NEW_FOLDER]
 
 The cold pass starts with the data fetched, but with no trained model and no compiled code.
+A folder, if named, keeps the notebooks as they ran and the models that they trained.
 """
 
 import os
 import shutil
+import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
-from measure import print_head, print_row
+from measure import peak_mb, print_head, print_row
 
 import lecturelib as ll
 from lecturelib import lessons
@@ -23,20 +24,17 @@ from lecturelib.datasets.cache import home
 
 def run(path: Path) -> tuple[float, float]:
     """Seconds, and the kernel's peak resident memory in MB."""
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
     with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(lessons.refresh, path)
-        while not wait([future], timeout=0.05).done:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(kernel.memory_info().rss for kernel in psutil.Process().children(True)))
+        peak = peak_mb(future := pool.submit(lessons.refresh, path), lambda: psutil.Process().children(True))
         future.result()
-    return time.perf_counter() - started, peak / 1e6
+    return time.perf_counter() - started, peak
 
 
 if __name__ == "__main__":
     ll.load_corpus()
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
+        scratch = Path(sys.argv[1] if sys.argv[1:] else folder).resolve()
         shutil.copytree(
             home(), scratch / "cache", ignore=shutil.ignore_patterns("models", "documents-*", "news-*")
         )

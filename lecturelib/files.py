@@ -62,3 +62,10 @@ def replacing(path: PathLike) -> Iterator[Path]:
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write all of a file or none of it, making its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
 
 # hatch_build.py reads the same patterns, to put these files in the wheel.
 CARRIED = json.loads(Path(__file__).with_name("course.json").read_bytes())
@@ -23,9 +23,7 @@ def copy_course(folder: Path) -> tuple[list[Path], list[Path]]:
     for source in (path for pattern in CARRIED for path in sorted(course_folder().glob(pattern))):
         target = folder / source.relative_to(course_folder())
         if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(target) as scratch:
-                scratch.write_bytes(source.read_bytes())
+            write_whole(target, source.read_bytes())
             written.append(target)
         elif target.read_bytes() != source.read_bytes():
             kept.append(target)

@@ -4,8 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
 
+# A notebook's metadata, with nothing in it about the machine that ran it.
+ANY_PYTHON = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -23,16 +28,22 @@ def before_save(model: dict[str, Any], **_: Any) -> None:
         strip_live_state(model["content"])
 
 
+def read_lesson(path: Path) -> Any:
+    import nbformat
+
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError(f"{path} is not a Jupyter notebook.") from None
+
+
 def refresh(path: Path) -> None:
     """Run a lesson top to bottom in a fresh kernel and store its outputs. A failure leaves the file alone."""
     import nbformat
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ValueError(f"{path} is not a Jupyter notebook.") from None
+    notebook = read_lesson(path)
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -51,7 +62,5 @@ def refresh(path: Path) -> None:
         failed = f"the kernel died in cell [{client.code_cells_executed}]"
         raise ValueError(f"{path} was left as it was, because {failed}. It may be out of memory.") from None
     strip_live_state(notebook)
-    notebook.metadata["kernelspec"] = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    notebook.metadata["language_info"] = {"name": "python"}
-    with replacing(path) as scratch:
-        scratch.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    notebook.metadata.update(ANY_PYTHON)
+    write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))

@@ -144,3 +144,10 @@ class WordVectors:
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self):,} words, {self.matrix.shape[1]} dimensions)"
+
+
+def require_vectors(vectors: object) -> None:
+    if not isinstance(vectors, WordVectors):
+        raise TypeError(
+            f"Give WordVectors, not a {type(vectors).__name__}. Wrap a matrix as WordVectors(words, matrix)."
+        )

@@ -12,7 +12,7 @@ from lecturelib.evaluation.readers import read_analogies, read_pairs
 from lecturelib.evaluation.score import Score, on_common_items
 from lecturelib.evaluation.similarity import Pair, Similarity, score_pairs
 from lecturelib.settings import require_choice
-from lecturelib.vectors import WordVectors
+from lecturelib.vectors import WordVectors, require_vectors
 
 BENCHMARKS = {
     "wordsim353": "wordsim353.tsv",
@@ -28,8 +28,6 @@ WEAT_TESTS = "flowers instruments race race-2 race-3 career math science disease
 
 Model = WordVectors | Similarity
 Benchmark = str | Iterable[Sequence]
-
-_GIVE_VECTORS = "Give WordVectors to score. Wrap a matrix as WordVectors(words, matrix)."
 
 
 def load_benchmark(name: str) -> list[Pair] | list[Analogy]:
@@ -87,14 +85,12 @@ def _is_words(row: Any) -> bool:
 
 
 def _score(model: Model, rows: list[Any]) -> Score:
-    if isinstance(rows[0], Pair) and (callable(model) or isinstance(model, WordVectors)):
+    if not callable(model):
+        require_vectors(model)
+    if isinstance(rows[0], Pair):
         return score_pairs(model, rows)
     if not isinstance(model, WordVectors):
-        raise TypeError(
-            f"A function can rate pairs but cannot answer analogies. {_GIVE_VECTORS}"
-            if callable(model)
-            else _GIVE_VECTORS
-        )
+        raise TypeError("A function can rate pairs but cannot answer analogies. Give WordVectors.")
     return score_analogies(model, rows)
 
 
@@ -112,8 +108,7 @@ def weat(vectors: WordVectors, test: str | Sequence[Sequence[str]]) -> Associati
 
     The result has `effect_size`, a one-sided `p_value`, `leanings`, `covered`, `total` and `missing`.
     """
-    if not isinstance(vectors, WordVectors):
-        raise TypeError(_GIVE_VECTORS)
+    require_vectors(vectors)
     lists = _weat_lists(test) if isinstance(test, str) else test
     if not (_is_list(lists) and len(lists) == 4 and all(_is_words(words) and len(words) for words in lists)):
         raise ValueError("A test is a name, or four lists of words: targets X and Y, attributes A and B.")

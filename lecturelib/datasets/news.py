@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lecturelib.datasets.cache import CORPUS_VERSION, remembered
 from lecturelib.datasets.fetch import data_folder
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
 
 HELD_OUT = 200
 
@@ -64,8 +64,7 @@ def _held_out_ids(articles: dict[int, str]) -> set[int]:
 
 
 def _write(articles: dict[int, str], path: Path) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(gzip.compress(json.dumps(list(articles.items())).encode("ascii"), 1))
+    write_whole(path, gzip.compress(json.dumps(list(articles.items())).encode("ascii"), 1))
 
 
 def _read(path: Path) -> dict[int, str]:

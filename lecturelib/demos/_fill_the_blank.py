@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecturelib.datasets.trained import load_model
 from lecturelib.demos.base import Demo, slider, text_box
+from lecturelib.demos.inputs import vectors_or_default
 from lecturelib.display import plots
 from lecturelib.display.words import label, shown
 from lecturelib.text import tokenize
@@ -58,9 +58,7 @@ def _draw(vectors: WordVectors, U: np.ndarray, figure: Figure, sentence: str, m:
 
 def fill_the_blank(vectors: WordVectors | None = None) -> Demo:
     """Guess a word from the mean of its neighbours (with the course's CBOW model if none is given)."""
-    vectors = load_model("cbow") if vectors is None else vectors
-    if not isinstance(vectors, WordVectors):
-        raise TypeError("Give a WordVectors, such as the result of train_cbow(corpus).")
+    vectors = vectors_or_default(vectors, "cbow")
     if vectors.context is None or vectors.info.get("settings", {}).get("loss") == "hierarchical":
         raise ValueError("Guessing needs an output vector for each word, as train_cbow(corpus) gives.")
     opening = OPENING if all(word in vectors for word in tokenize(OPENING)) else f"{vectors.words[0]} _"

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lecturelib.corpus import Corpus
-from lecturelib.datasets.corpora import load_corpus
 from lecturelib.datasets.trained import default_settings
 from lecturelib.demos.base import Demo, slider
+from lecturelib.demos.inputs import corpus_or_default
 from lecturelib.display import plots
 from lecturelib.models.counts import require_neighbours, weighted_window_counts
 
@@ -46,7 +46,7 @@ def _draw(counts: np.ndarray, cells: np.ndarray, figure: Figure, x_max: float, a
 
 def glove_weighting(corpus: Corpus | None = None) -> Demo:
     """f(x) = min(1, x / x_max) ** alpha, and how it shares the weight among the corpus's cells."""
-    corpus = load_corpus() if corpus is None else corpus
+    corpus = corpus_or_default(corpus)
     require_neighbours(corpus)
     usual = default_settings("glove")
     return Demo(

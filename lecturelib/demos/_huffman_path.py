@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.datasets.corpora import load_corpus
+from lecturelib.corpus import Corpus
 from lecturelib.demos.base import Demo, text_box, typed_word
+from lecturelib.demos.inputs import corpus_or_default
 from lecturelib.display import plots
 from lecturelib.display.words import label
 from lecturelib.models.huffman import Paths, huffman_paths
@@ -56,8 +56,7 @@ def _draw(vocabulary: Vocabulary, paths: Paths, figure: Figure, first: str, seco
 
 def huffman_path(corpus: Corpus | None = None) -> Demo:
     """The path from the root to each of two typed words, in the tree of a corpus's vocabulary."""
-    corpus = load_corpus() if corpus is None else corpus
-    require_corpus(corpus)
+    corpus = corpus_or_default(corpus)
     vocabulary, opening = corpus.vocabulary, ["government", "ox"]
     if not all(word in vocabulary for word in opening):
         opening = [vocabulary.words[0], vocabulary.words[-1]]

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.datasets.corpora import load_corpus
+from lecturelib.corpus import Corpus
 from lecturelib.demos.base import Demo, slider, text_box, typed_word
+from lecturelib.demos.inputs import corpus_or_default
 from lecturelib.display import plots
 from lecturelib.display.words import label
 from lecturelib.vocabulary import Vocabulary
@@ -48,8 +48,7 @@ def _draw(vocabulary: Vocabulary, figure: Figure, exponent: float, word: str) ->
 
 def noise_exponent(corpus: Corpus | None = None) -> Demo:
     """The noise distribution, count ** exponent, beside the words' shares of the text."""
-    corpus = load_corpus() if corpus is None else corpus
-    require_corpus(corpus)
+    corpus = corpus_or_default(corpus)
     vocabulary = corpus.vocabulary
     word = "frog" if "frog" in vocabulary else vocabulary.words[-1]
     return Demo(

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.datasets.corpora import load_corpus
+from lecturelib.corpus import Corpus
 from lecturelib.demos.base import Demo, text_box, typed_word
+from lecturelib.demos.inputs import corpus_or_default
 from lecturelib.display.words import label
 
 WINDOW = 10
@@ -59,8 +59,7 @@ def _draw(corpus: Corpus, figure: Figure, first: str, second: str, probes: str) 
 
 def probe_ratios(corpus: Corpus | None = None) -> Demo:
     """P(probe | first) / P(probe | second) for typed words, from the counts in a window of radius 10."""
-    corpus = load_corpus() if corpus is None else corpus
-    require_corpus(corpus)
+    corpus = corpus_or_default(corpus)
     known = all(word in corpus.vocabulary for word in OPENING)
     first, second, *probes = OPENING if known else (corpus.vocabulary.words[:6] * 3)[:6]
     controls = {

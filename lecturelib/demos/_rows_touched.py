@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.datasets.corpora import load_corpus
+from lecturelib.corpus import Corpus
 from lecturelib.demos.base import Demo, menu, slider
+from lecturelib.demos.inputs import corpus_or_default
 from lecturelib.display import plots
 
 
@@ -49,8 +49,7 @@ def _draw(corpus: Corpus, figure: Figure, pairs: int, negatives: int) -> None:
 
 def rows_touched(corpus: Corpus | None = None) -> Demo:
     """The output vectors that a batch of pairs moves, under each loss."""
-    corpus = load_corpus() if corpus is None else corpus
-    require_corpus(corpus)
+    corpus = corpus_or_default(corpus)
     return Demo(
         "Raise K, then the number of pairs. When is a row first touched twice?",
         partial(_draw, corpus),

@@ -4,8 +4,8 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
-from lecturelib.datasets.trained import load_model
 from lecturelib.demos.base import Demo, text_box, typed_word
+from lecturelib.demos.inputs import vectors_or_default
 from lecturelib.display.words import label
 from lecturelib.subwords import ngrams
 from lecturelib.vectors import WordVectors
@@ -54,9 +54,7 @@ def _draw(vectors: WordVectors, alphabet: set[str], figure: Figure, first: str, 
 
 def shared_ngrams(vectors: WordVectors | None = None) -> Demo:
     """Two typed words as n-gram tiles, with their neighbours in `vectors` (by default, our fastText)."""
-    vectors = load_model("fasttext") if vectors is None else vectors
-    if not isinstance(vectors, WordVectors):
-        raise TypeError("Give a WordVectors, such as ll.load_model('fasttext').")
+    vectors = vectors_or_default(vectors, "fasttext")
     opening = ["motel", "hotel"] if "motel" in vectors and "hotel" in vectors else (vectors.words * 2)[:2]
     return Demo(
         'Change the second word to "model" and press Enter. Then invent a word.',

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from lecturelib.datasets.trained import load_model
 from lecturelib.demos.base import Demo, text_box, typed_word
+from lecturelib.demos.inputs import vectors_or_default
 from lecturelib.display import plots
 from lecturelib.display.words import shown
 from lecturelib.vectors import WordVectors
@@ -32,9 +32,7 @@ def _draw(vectors: WordVectors, figure: Figure, text: str) -> None:
 
 def similarity_maps(vectors: WordVectors | None = None) -> Demo:
     """Compare one-hot cosines with those of `vectors` (the course's skip-gram if none are given)."""
-    vectors = load_model("skipgram") if vectors is None else vectors
-    if not isinstance(vectors, WordVectors):
-        raise TypeError("Give WordVectors. Wrap a matrix as WordVectors(words, matrix).")
+    vectors = vectors_or_default(vectors, "skipgram")
     opening = OPENING if all(word in vectors for word in OPENING) else vectors.words[: len(OPENING)]
     hint = f"Type up to {MOST} words and press Enter. Can you make the left map change?"
     return Demo(hint, partial(_draw, vectors), {"text": text_box("words", " ".join(opening), width=560)})

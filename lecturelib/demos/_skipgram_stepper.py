@@ -9,13 +9,14 @@ from matplotlib.figure import Figure
 
 from lecturelib.corpus import Corpus
 from lecturelib.demos.base import Demo, menu, slider
+from lecturelib.demos.inputs import TOY_SENTENCES
 from lecturelib.display import plots
 from lecturelib.models.counts import window_counts
 from lecturelib.objectives import LossAndGradients, skipgram_softmax, softmax
 
 Gradient = Callable[[np.ndarray, int, np.ndarray], LossAndGradients]
 
-TOY = Corpus.from_sentences(map(str.split, ["I like deep learning .", "I like NLP .", "I enjoy flying ."]))
+TOY = Corpus.from_sentences(TOY_SENTENCES)
 WORDS = TOY.vocabulary.words
 COUNTS = window_counts(TOY, window=1).toarray()
 OBSERVED = COUNTS / COUNTS.sum(axis=1, keepdims=True)

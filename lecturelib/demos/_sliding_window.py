@@ -8,16 +8,15 @@ from matplotlib.patches import Rectangle
 
 from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.demos.base import Demo, slider
+from lecturelib.demos.inputs import TOY_SENTENCES
 from lecturelib.display import plots
 from lecturelib.display.words import label, shown
-
-_TOY = ["I like deep learning .", "I like NLP .", "I enjoy flying ."]
 
 
 def tiny_text(corpus: Corpus | None) -> tuple[list[list[str]], list[str]]:
     """The sentences, and the words in the order of the matrix. None gives the course's toy."""
     if corpus is None:
-        return [line.split() for line in _TOY], "I like enjoy deep learning NLP flying .".split()
+        return TOY_SENTENCES, "I like enjoy deep learning NLP flying .".split()
     require_corpus(corpus)
     if len(corpus.vocabulary) > 10 or len(corpus.offsets) > 6 or np.diff(corpus.offsets).max() > 6:
         raise ValueError("This demo has room for 10 different words, in 5 sentences of 6. Give it less text.")

@@ -13,7 +13,7 @@ from lecturelib.evaluation.entity_f1 import EntityScore
 from lecturelib.evaluation.score import fold, folded_rows
 from lecturelib.settings import require_whole
 from lecturelib.text import normalize
-from lecturelib.vectors import WordVectors, unit_rows
+from lecturelib.vectors import WordVectors, require_vectors, unit_rows
 
 # Chosen on the news set's dev articles: see docs/ner.md.
 FIT = 0.03  # the SVM's C
@@ -147,8 +147,8 @@ def _sentences(articles: Sequence[Article]) -> list[Sentence]:
 def train_tagger(articles: Sequence[Article], vectors: WordVectors | None = None, *, seed: int = 0) -> Tagger:
     """Learn to tag names from discrete features of each word and its two neighbours, plus their vectors."""
     require_whole("seed", seed, 0, 2**32 - 1)
-    if vectors is not None and not isinstance(vectors, WordVectors):
-        raise TypeError("vectors must be WordVectors or None. Wrap a matrix as WordVectors(words, matrix).")
+    if vectors is not None:
+        require_vectors(vectors)
     sentences = _sentences(articles)
     if len({tag for sentence in sentences for tag in sentence.tags}) < 2:
         raise ValueError("Every training token has the same tag. A tagger needs names and other words too.")

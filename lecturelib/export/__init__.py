@@ -7,11 +7,11 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-import nbformat
 from pygments.formatters import HtmlFormatter
 
 from lecturelib.export.cells import lesson_html
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
+from lecturelib.lessons import read_lesson
 
 _HERE = Path(__file__).parent
 _ASSETS = "lecturelib_files"
@@ -44,13 +44,6 @@ def _assets() -> dict[str, bytes]:
     return {f"{_ASSETS}/{name}": content for name, content in files.items()}
 
 
-def _read(path: Path) -> nbformat.NotebookNode:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ValueError(f"{path} is not a Jupyter notebook.") from None
-
-
 def _document(title: str, links: dict[str, str], body: str, styles: list[str], scripts: list[str]) -> bytes:
     head = [f'<link rel="stylesheet" href="{_ASSETS}/{name}.css">' for name in ["code", "lesson", *styles]]
     head += [f'<script defer src="{_ASSETS}/{name}.js"></script>' for name in scripts]
@@ -63,7 +56,7 @@ def export_lessons(notebooks: Path, out: Path) -> int:
     """Write a page and slides for each NN_*.ipynb in `notebooks`, and an index. Returns how many lessons."""
     if out.is_file():
         raise NotADirectoryError(f"{out} is a file. Name a folder.")
-    lessons = {path.stem: _read(path) for path in sorted(notebooks.glob("[0-9][0-9]_*.ipynb"))}
+    lessons = {path.stem: read_lesson(path) for path in sorted(notebooks.glob("[0-9][0-9]_*.ipynb"))}
     if not lessons:
         raise FileNotFoundError(f"There are no lessons in {notebooks}.")
 
@@ -89,8 +82,6 @@ def export_lessons(notebooks: Path, out: Path) -> int:
     for path in (out / name for name in files if name.endswith(".html")):
         if path.exists() and _SIGNATURE not in path.read_bytes():
             raise FileExistsError(f"{path} is not from an earlier export. Move it, or name another folder.")
-    (out / _ASSETS).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        with replacing(out / name) as scratch:
-            scratch.write_bytes(content)
+        write_whole(out / name, content)
     return len(lessons)

@@ -13,11 +13,12 @@ from unittest.mock import patch
 import nbformat
 import numpy as np
 
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
 from lecturelib.homework.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
 from lecturelib.homework.source import read_notebook, statements
 from lecturelib.homework.verdict import PASSED, describe
 from lecturelib.homework.worker import execute
+from lecturelib.lessons import ANY_PYTHON
 
 MASTER_FORMAT = 1
 COLUMNS = ("student", "score", "max_score", "status")
@@ -140,9 +141,7 @@ class Master:
                 # A picture that only a model answer shows must go with that answer.
                 if shown := {k: v for k, v in old.get("attachments", {}).items() if k in old["source"]}:
                     new["attachments"] = shown
-        kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-        metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-        sheet = nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata))
+        sheet = nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=ANY_PYTHON))
         questions = ",\n".join(json.dumps(question) for question in self.public.values())
         checks = f'{{"format": {CHECK_FORMAT}, "questions": [\n{questions}\n]}}'
         return {self.path.name: sheet + "\n", self.name + SUFFIX: checks + "\n"}
@@ -158,8 +157,6 @@ def build(masters: Sequence[Path], out: Path) -> list[Path]:
             if (out / name).exists() and b"check.question(" in (out / name).read_bytes():
                 raise ValueError(f"{out / name} is a master, and would be overwritten. Choose another --out.")
             files[out / name] = text
-    out.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
-        with replacing(path) as scratch:
-            scratch.write_text(text, encoding="utf-8", newline="\n")
+        write_whole(path, text.encode("utf-8"))
     return list(files)

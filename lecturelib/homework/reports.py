@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from lecturelib.files import replacing
+from lecturelib.files import write_whole
 from lecturelib.homework.master import COLUMNS, WRITE_HERE, Master
 from lecturelib.homework.submission import Submission
 
@@ -43,9 +43,7 @@ def _feedback(master: Master, submission: Submission, total: float) -> str:
 
 
 def _save(path: Path, text: str, encoding: str = "utf-8") -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding=encoding, errors="backslashreplace", newline="")
+    write_whole(path, text.encode(encoding, errors="backslashreplace"))
 
 
 def write(master: Master, submissions: Sequence[Submission], out: Path) -> None:

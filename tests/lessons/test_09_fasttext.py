@@ -150,5 +150,5 @@ def test_the_demo_takes_vectors_without_subwords_and_nothing_else(small):
     demo = demos.shared_ngrams(ll.WordVectors(small.words[1:], small.matrix[1:]))
     demo.controls["first"].value = "hotle"
     assert "Did you mean 'hotel'" in demo.problem
-    with pytest.raises(TypeError, match="Give a WordVectors"):
+    with pytest.raises(TypeError, match="Give WordVectors"):
         demos.shared_ngrams("motel")
