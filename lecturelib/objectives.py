@@ -68,7 +68,8 @@ def negative_sampling(v_c: np.ndarray, o: int, negatives: Sequence[int], U: np.n
 
     `train_skipgram` takes one step per window, on the sum of this loss over the window's pairs. There each
     neighbour plays c and the middle word plays o. Windows are symmetric, so these are the same pairs in
-    another order. The pairs of four windows in a row share one draw of negatives, less any that equal o.
+    another order. The pairs of a window share one draw of negatives, less any that equal o, and seven more
+    windows use that draw too.
     """
     return _yes_or_no(v_c, [o, *negatives], [1] + [0] * len(negatives), U)
 

@@ -61,12 +61,12 @@ def test_word2vec(method, loss, dim):
 
 
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
-def test_four_windows_in_a_row_share_a_draw_of_noise(method, dim):
+def test_eight_windows_eight_apart_share_a_draw_of_noise(method, dim):
     steps, work = getattr(kernels, f"{method}_steps"), kernels.workspace(4, 3, dim)
-    noise = np.array([[5, 0], [3, 6], [1, 5]], np.int32)
+    noise = np.random.default_rng(0).integers(7, size=(kernels.draws_for(67), 2), dtype=np.int32)
     together, singly = ([*map(table_of, random_matrices(dim))] for _ in range(2))
-    steps(*together, STREAM, WINDOW.repeat(9, axis=0), noise, NO_PATHS, work, RATE)
-    for draw in [0, 0, 0, 0, 1, 1, 1, 1, 2]:
+    steps(*together, STREAM, WINDOW.repeat(67, axis=0), noise, NO_PATHS, work, RATE)
+    for draw in [*range(8)] * 8 + [8, 9, 10]:
         steps(*singly, STREAM, WINDOW, noise[[draw]], NO_PATHS, work, RATE)
     assert all(np.array_equal(a.values, b.values) for a, b in zip(together, singly, strict=True))
 

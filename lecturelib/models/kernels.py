@@ -22,9 +22,9 @@ from lecturelib.models.rows import (
 )
 from lecturelib.objectives import sigmoid
 
-# This many windows in a row share one draw of noise words. A row that another core has written is slow to
-# fetch, so sharing matters most with several threads.
-WINDOWS_A_DRAW = 4
+# USES windows share a draw of noise words, which saves fetching rows from memory or from another core.
+# They are APART windows apart: if they overlapped, a word would meet fewer different noise words.
+USES, APART = 8, 8
 
 # σ(-x) and -log σ(x) at 2,049 points, each with its rise to the next. Between points, lines are within 4e-6.
 _LIMIT, _STEPS_PER_UNIT = np.float32(16), np.float32(64)
@@ -102,6 +102,16 @@ def _neighbour(windows: np.ndarray, w: int, i: int) -> int:
     return t + (t >= windows[w, 1])
 
 
+def draws_for(windows: int) -> int:
+    """How many rows of noise words this many windows need."""
+    return (windows // (USES * APART) + 1) * APART
+
+
+@inlined
+def _draw_of(w: int) -> int:
+    return w // (USES * APART) * APART + w % APART
+
+
 @inlined
 def _list_target_and_noise(target: int, noise: np.ndarray, row: int, work: Workspace, m: int) -> int:
     """Add the target and one row of noise words to the m outputs listed so far. Returns the new m."""
@@ -117,7 +127,7 @@ def _list_target_and_noise(target: int, noise: np.ndarray, row: int, work: Works
 def _list_questions(target: int, noise: np.ndarray, w: int, paths: Paths, work: Workspace) -> int:
     """List the outputs that predict `target`: its path if there is a tree, else itself and noise."""
     if len(paths.nodes) == 0:
-        return _list_target_and_noise(target, noise, w // WINDOWS_A_DRAW, work, 0)
+        return _list_target_and_noise(target, noise, _draw_of(w), work, 0)
     start, stop = paths.offsets[target], paths.offsets[target + 1]
     for k in range(stop - start):
         work.outputs[k], work.signs[k] = paths.nodes[start + k], paths.signs[start + k]
@@ -128,12 +138,12 @@ def _list_questions(target: int, noise: np.ndarray, w: int, paths: Paths, work: 
 def _fetch_next_rows(
     V: Table, U: Table, stream: np.ndarray, windows: np.ndarray, noise: np.ndarray, w: int, radius: int
 ) -> None:
-    """Ask for the rows that are new after window w."""
+    """Ask for the rows that the windows after w will need."""
     middle = windows[min(w + 1, len(windows) - 1), 1]
     claim(V, max(stream[min(middle + radius, len(stream) - 1)], 0))
     claim(U, stream[middle])
-    draw = min(w // WINDOWS_A_DRAW + 1, len(noise) - 1)
-    for k in range(w % WINDOWS_A_DRAW, noise.shape[1], WINDOWS_A_DRAW):
+    draw = min(_draw_of(w + 2), len(noise) - 1)
+    for k in range(noise.shape[1]):
         prefetch(U, noise[draw, k])
 
 
@@ -148,10 +158,7 @@ def skipgram_steps(
     work: Workspace,
     rate: float,
 ) -> tuple[float, int, int]:
-    """One step for each window. Returns the summed loss, and the numbers of predictions and of terms.
-
-    `noise` has a row for each WINDOWS_A_DRAW windows.
-    """
+    """One step for each window. Returns the summed loss, and the numbers of predictions and of terms."""
     loss, pairs, terms = 0.0, 0, 0
     for w in range(len(windows)):
         _fetch_next_rows(V, U, stream, windows, noise, w, len(work.inputs) // 2)

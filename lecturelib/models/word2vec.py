@@ -91,7 +91,7 @@ def _train(corpus: Corpus, method: str, kernel: Callable, settings: dict[str, An
     outputs = int(np.diff(paths.offsets).max(initial=negatives + 1))
 
     def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int, int]:
-        noise = sampling.draw_noise(noise_table, len(windows) // kernels.WINDOWS_A_DRAW + 1, negatives, seed)
+        noise = sampling.draw_noise(noise_table, kernels.draws_for(len(windows)), negatives, seed)
         work = kernels.workspace(2 * settings["window"], outputs, dim)
         return kernel(V, U, stream, windows, noise, paths, work, rate)
 
