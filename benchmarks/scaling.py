@@ -48,7 +48,7 @@ def threads() -> None:
     print_head("method", "ns a token, 1 thread", "2 threads", "gain: median (range)")
     for method in METHODS:
         settings = [{"epochs": 15 if method == "glove" else 5, "threads": n} for n in (1, 2)]
-        one, two = np.transpose([[alone(nanoseconds, method, s)[0] for s in settings] for _ in range(5)])
+        one, two = np.transpose([[alone(nanoseconds, method, s)[0] for s in settings] for _ in range(3)])
         low, gain, high = np.percentile(one / two, [0, 50, 100])
         print_row(
             method, f"{np.median(one):.0f}", f"{np.median(two):.0f}", f"{gain:.2f} ({low:.2f}-{high:.2f})"

@@ -146,16 +146,19 @@ def _label_in_the_clear(ax: Axes, text: str, place: np.ndarray, taken: list[Bbox
     ]
 
     def clashes(spot: tuple[int, np.ndarray]) -> int:
-        moved = box.translated(*spot[1])
-        return moved.count_overlaps(taken) + 4 - ax.bbox.count_contains(moved.corners())
+        gap, shift = spot
+        moved = box.translated(*shift)
+        line = Bbox(box.corners().mean(axis=0) + np.outer([5, gap], np.sign(shift)) * pixels)
+        crossed = gap > 5 and line.count_overlaps(taken) > 0
+        return moved.count_overlaps(taken) + crossed + 4 - ax.bbox.count_contains(moved.corners())
 
-    gap, shift = min(spots, key=clashes)
+    gap, shift = next((spot for spot in spots if not clashes(spot)), None) or min(spots, key=clashes)
     note.set(position=shift / pixels, in_layout=False)
     if gap > 5:
         leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6}
         edge = np.sign(shift) * gap
         ax.annotate("", tuple(place), tuple(edge), textcoords="offset points", arrowprops=leader)
-    return box.translated(*shift)
+    return box.translated(*shift).padded(4 * pixels, 0)  # two labels on one line must not read as one
 
 
 def window(tokens: Sequence[str], t: int, m: int, *, inward: bool = False, ax: Axes | None = None) -> None:

@@ -34,6 +34,12 @@ def test_the_cell_the_demo_and_the_library_count_alike(lesson, m):
     assert np.array_equal(written(axes_of(demos.sliding_window(), position=13, m=m)[1]), expected)
 
 
+def test_the_worked_examples(lesson):
+    assert np.linalg.svd(lesson.alike + lesson.unlike)[1] == pytest.approx([4, 2])
+    assert lesson.coals(lesson.X)[3, 4] ** 2 == pytest.approx(0.44, abs=0.005)
+    assert np.log(lesson.seen / lesson.expected).clip(0) == pytest.approx(lesson.coffee["PPMI"])
+
+
 def test_the_toys_cosines_and_pmi(lesson):
     assert lesson.cosines[8] == pytest.approx((0, 0.577), abs=5e-4)
     assert lesson.cosines[2][1] > 0.99

@@ -110,7 +110,17 @@ def test_real_dot_products_follow_shifted_pmi_for_frequent_pairs_only(lesson):
     assert [correlation for correlation, _ in scarce] == pytest.approx([0.4, 0.4], abs=0.07)
     assert [gap for _, gap in scarce] == pytest.approx([0.7, 0.7], abs=0.1)
     assert -4 < lesson.dots[lesson.X == 0].mean() < -2
-    assert (lesson.dots - lesson.as_trained)[lesson.often & lesson.itself].mean() > 1.5
+
+
+def test_a_word_scores_far_higher_with_itself_than_the_formula_asks(lesson):
+    (asked, asked_top), (given, given_top) = lesson.own_scores.values()
+    assert (asked, given) == (pytest.approx(1.2, abs=0.15), pytest.approx(4, abs=0.3))
+    assert asked_top < 0.5 and given_top > 0.75
+
+
+def test_the_pictured_cost_is_lowest_where_the_formula_says(lesson):
+    like, i = (lesson.toy.vocabulary.index(word) for word in ("like", "I"))
+    assert lesson.bottom == pytest.approx(lesson.toy_theory[like, i], abs=0.005)
 
 
 def test_the_exercises(lesson):
