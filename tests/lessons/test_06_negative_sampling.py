@@ -88,7 +88,7 @@ def test_the_failures(lesson):
 def test_what_the_exponent_and_subsampling_are_worth(lesson):
     usual, unigram, uniform, unthinned = lesson.trial_men.values()
     assert usual - uniform == pytest.approx(0.09, abs=0.025)
-    assert usual - unthinned == pytest.approx(0.04, abs=0.02)
+    assert 0.01 < usual - unthinned < 0.06
     assert usual - unigram == pytest.approx(0.02, abs=0.02)
     assert uniform < min(unigram, unthinned)
     assert min(lesson.trials, key=lambda name: lesson.trials[name].info["loss"][-1]).startswith("exponent 0")

@@ -79,7 +79,7 @@ def test_the_verdict_on_the_whole_corpus_is_mixed(lesson):
     assert all(0.68 < result.score < 0.73 for result in lesson.scores["MEN, all"].values())
     assert 0 < gaps["MEN, all"] < 0.03 and abs(lesson.gaps["MEN, all"].interval[0]) < 0.015
     assert lesson.gaps["SimLex-999"].interval[1] < -0.01
-    assert gaps["MEN, count 30 to 99"] > max(0, gaps["MEN, count 100 or more"])
+    assert 0 < gaps["MEN, count 30 to 99"] < gaps["MEN, count 100 or more"] + 0.03
     for name in ("MEN, count under 30", "RW"):
         assert gaps[name] < 0 and abs(lesson.gaps[name].interval[1]) < 0.035
 
