@@ -114,7 +114,7 @@ def skipgram_stepper(gradient: Gradient = skipgram_softmax) -> Demo:
     """Train on the toy corpus by hand. `gradient(v_c, o, U)` returns (loss, grad_v, grad_U)."""
     run = Run(gradient)
     controls = {"centre": menu("centre word", WORDS, "like"), "dim": slider("dimensions", 2, 2, 5)}
-    buttons = {f"{n} step{'s' * (n > 1)}": partial(run.step, n) for n in (1, 10, 100)}
+    buttons = {f"{n} step{'s' * (n > 1)}": partial(run.step, n) for n in (1, 10, 50)}
     return Demo(
         "Step until the predicted bars stop moving. Then try 3 dimensions.",
         partial(_draw, run),

@@ -67,8 +67,8 @@ def test_the_stepper_ends_where_the_lesson_says(dim, low, high):
     demo = demos.skipgram_stepper()
     run = demo.draw.args[0]
     demo.controls["dim"].value = dim
-    for _ in range(5):
-        demo.buttons["100 steps"].click()
+    for _ in range(10):
+        demo.buttons["50 steps"].click()
     assert low < run.losses[-1] < high
     demo.buttons["reset"].click()
     assert len(run.losses) == 1
@@ -80,7 +80,7 @@ def test_the_stepper_follows_a_students_wrong_gradient_uphill():
         return loss, -grad_v, -grad_U
 
     demo = demos.skipgram_stepper(flipped)
-    demo.buttons["100 steps"].click()
+    demo.buttons["50 steps"].click()
     losses = demo.draw.args[0].losses
     assert np.isfinite(losses).all() and losses[-1] > 10 * losses[0]
     assert not demo.problem
