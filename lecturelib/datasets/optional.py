@@ -102,10 +102,10 @@ def _retrieve(name: str, source: Download, path: Path) -> None:
     try:
         pooch.retrieve(source.url, source.checksum, fname=path.name, path=path.parent, downloader=fetch)
     except OSError as error:
-        response = getattr(error, "response", None)
-        reason = (
-            error.strerror or type(error).__name__ if response is None else f"HTTP {response.status_code}"
-        )
+        reason = error.strerror or type(error).__name__
+        if (response := getattr(error, "response", None)) is not None:
+            reason = f"HTTP {response.status_code}"
+            response.close()  # pooch leaves the connection open
         advice = f"Check the network and try again, {by_hand}"
         raise ConnectionError(f"Could not download {name} ({reason}). {advice}") from None
     except ValueError:

@@ -145,11 +145,11 @@ def _label_in_the_clear(ax: Axes, text: str, place: np.ndarray, taken: list[Bbox
         (gap, side * (np.divide(box.size, 2) + gap * pixels)) for gap in (5, 16, 30, 48) for side in sides
     ]
 
-    def clashes(spot: tuple[int, np.ndarray]) -> int:
+    def clashes(spot: tuple[int, np.ndarray]) -> float:
         gap, shift = spot
         moved = box.translated(*shift)
         line = Bbox(box.corners().mean(axis=0) + np.outer([5, gap], np.sign(shift)) * pixels)
-        crossed = gap > 5 and line.count_overlaps(taken) > 0
+        crossed = 0.5 * (gap > 5 and line.count_overlaps(taken) > 0)  # less bad than a covered word
         return moved.count_overlaps(taken) + crossed + 4 - ax.bbox.count_contains(moved.corners())
 
     gap, shift = next((spot for spot in spots if not clashes(spot)), None) or min(spots, key=clashes)
