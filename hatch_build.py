@@ -11,8 +11,8 @@ class Course(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":  # that install reads them from the checkout
             return
-        for pattern in json.loads(Path(self.root, "lecturelib/course.json").read_bytes()):
+        for pattern in json.loads(Path(self.root, "lecturetools/course.json").read_bytes()):
             for path in Path(self.root).glob(pattern):
                 build_data["force_include"][str(path)] = (
-                    f"lecturelib/course/{path.relative_to(self.root).as_posix()}"
+                    f"lecturetools/course/{path.relative_to(self.root).as_posix()}"
                 )

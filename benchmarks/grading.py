@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from lecturelib.homework.master import Master
+from lecturetools.grading.master import Master
 
 MASTER = Path(__file__).parents[1] / "notebooks" / "solutions" / "hw2_softmax.ipynb"
 # What each kind of student writes as the body of the first function.

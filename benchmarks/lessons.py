@@ -18,15 +18,15 @@ import psutil
 from measure import peak_mb, print_head, print_row
 
 import lecturelib as ll
-from lecturelib import lessons
 from lecturelib.datasets.cache import home
+from lecturetools.refresh import refresh
 
 
 def run(path: Path) -> tuple[float, float]:
     """Seconds, and the kernel's peak resident memory in MB."""
     started = time.perf_counter()
     with ThreadPoolExecutor(1) as pool:
-        peak = peak_mb(future := pool.submit(lessons.refresh, path), lambda: psutil.Process().children(True))
+        peak = peak_mb(future := pool.submit(refresh, path), lambda: psutil.Process().children(True))
         future.result()
     return time.perf_counter() - started, peak
 

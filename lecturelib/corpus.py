@@ -11,9 +11,9 @@ from typing import IO
 
 import numpy as np
 
-from lecturelib.files import PathLike, opened, replacing
-from lecturelib.settings import require_whole
-from lecturelib.text import normalize, stream_sentences
+from lecturelib.support.files import PathLike, opened, replacing
+from lecturelib.support.settings import require_whole
+from lecturelib.support.text import normalize, stream_sentences
 from lecturelib.vocabulary import Vocabulary
 
 ENOUGH_TOKENS = 1_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecturelib.settings import require_positive
+from lecturelib.support.settings import require_positive
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,7 @@
-"""Keeping the lessons' stored outputs fresh and readable without a kernel."""
+"""The hook that JupyterLab is started with, so that a saved lesson reads well without a kernel."""
 
-import os
-from pathlib import Path
 from typing import Any
 
-from lecturelib.files import write_whole
-
-# A notebook's metadata, with nothing in it about the machine that ran it.
-ANY_PYTHON = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -26,41 +17,3 @@ def before_save(model: dict[str, Any], **_: Any) -> None:
     """JupyterLab's pre-save hook: a reopened lesson shows pictures in place of "model not found"."""
     if model.get("type") == "notebook" and model.get("content"):
         strip_live_state(model["content"])
-
-
-def read_lesson(path: Path) -> Any:
-    import nbformat
-
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ValueError(f"{path} is not a Jupyter notebook.") from None
-
-
-def refresh(path: Path) -> None:
-    """Run a lesson top to bottom in a fresh kernel and store its outputs. A failure leaves the file alone."""
-    import nbformat
-    from nbclient import NotebookClient
-    from nbclient.exceptions import CellExecutionError, DeadKernelError
-
-    notebook = read_lesson(path)
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
-        resources={"metadata": {"path": path.parent}},
-    )
-    try:
-        client.execute(env=os.environ | {"TQDM_DISABLE": "1"})
-    except CellExecutionError as error:
-        failed = f"cell [{client.code_cells_executed}] raised {error.ename}: {error.evalue}"
-        raise ValueError(f"{path} was left as it was, because {failed}") from None
-    except DeadKernelError:
-        failed = f"the kernel died in cell [{client.code_cells_executed}]"
-        raise ValueError(f"{path} was left as it was, because {failed}. It may be out of memory.") from None
-    strip_live_state(notebook)
-    notebook.metadata.update(ANY_PYTHON)
-    write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))

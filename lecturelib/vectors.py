@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecturelib import formats
-from lecturelib.files import PathLike
-from lecturelib.settings import require_whole
 from lecturelib.subwords import buckets_of
+from lecturelib.support.files import PathLike
+from lecturelib.support.settings import require_whole
 from lecturelib.vocabulary import UnknownWordError, row_of
 
 

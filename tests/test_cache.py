@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.cli import main
 from lecturelib.datasets import cache, corpora
+from lecturetools.cli import main
 
 TEXT = ["The cat sat on the mat. The dog sat on the log."] * 400
 
@@ -16,7 +16,7 @@ TEXT = ["The cat sat on the mat. The dog sat on the log."] * 400
 BUILDER = """
 import sys
 from lecturelib.datasets.cache import cached
-from lecturelib.files import replacing
+from lecturelib.support.files import replacing
 
 def read(path):
     print("reading", flush=True)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import lecturelib as ll
-from lecturelib.cli import main
+from lecturetools.cli import main
 
 
 @pytest.fixture(autouse=True)

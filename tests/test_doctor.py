@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from lecturelib import doctor
-from lecturelib.cli import main
 from lecturelib.datasets import fetch, trained
+from lecturetools import doctor
+from lecturetools.cli import main
 
 
 def test_a_sound_set_up_passes(monkeypatch, capsys):

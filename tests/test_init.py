@@ -1,5 +1,5 @@
-from lecturelib.cli import main
-from lecturelib.install import course_folder
+from lecturetools.cli import main
+from lecturetools.install import course_folder
 
 
 def test_init_writes_lessons_and_sheets_but_no_solutions(tmp_path):

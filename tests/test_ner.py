@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturelib as ll
-from lecturelib.cli import main
 from lecturelib.datasets import entities
 from lecturelib.datasets.news import articles_by_id
 from lecturelib.evaluation.conll import Sentence, read_conll, split_articles
 from lecturelib.evaluation.tagger import best_paths, windows
-from lecturelib.text import split_sentences
+from lecturelib.support.text import split_sentences
+from lecturetools.cli import main
 
 TAGS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]
 IOB2 = "Ann B-PER\nsaw O\nOslo B-LOC\nRome B-LOC\nand O\nSan B-LOC\nJosé I-LOC\n\nBye O\n"

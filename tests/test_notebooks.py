@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturelib import lessons
-from lecturelib.cli import main
+from lecturetools.cli import main
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -99,7 +99,7 @@ def test_refresh_runs_a_lesson_in_its_folder_and_stores_it_clean(tmp_path, monke
     (tmp_path / "beside.txt").write_text("词", encoding="utf-8")
     path = write_notebook(
         tmp_path,
-        "from lecturelib.progress import progress_bar\nprogress_bar('Training', 1).close()",
+        "from lecturelib.support.progress import progress_bar\nprogress_bar('Training', 1).close()",
         "print(open('beside.txt', encoding='utf-8').read(), flush=True)\nprint(6 * 7)",
         "import ipywidgets\nipywidgets.IntSlider(3)",
     )

@@ -7,8 +7,9 @@ from zipfile import ZipFile
 import pytest
 
 import lecturelib as ll
-from lecturelib.cli import main
-from lecturelib.datasets import corpora, fetch, pack
+from lecturelib.datasets import corpora, fetch
+from lecturetools import pack
+from lecturetools.cli import main
 
 
 def contents(folder):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.cli import main
-from lecturelib.datasets import pack
 from lecturelib.homework import Checks
+from lecturetools import pack
+from lecturetools.cli import main
 
 FIRST = Path(__file__).parent / "released" / "version-1"
 MATRIX = np.array([[1, 2], [3, -4], [0.5, 0.25]])

@@ -11,7 +11,7 @@ from lecturelib.evaluation.bias import Association, score_association
 from lecturelib.evaluation.readers import read_analogies, read_pairs
 from lecturelib.evaluation.score import Score, on_common_items
 from lecturelib.evaluation.similarity import Pair, Similarity, score_pairs
-from lecturelib.settings import require_choice
+from lecturelib.support.settings import require_choice
 from lecturelib.vectors import WordVectors, require_vectors
 
 BENCHMARKS = {

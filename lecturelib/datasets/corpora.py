@@ -11,10 +11,10 @@ from lecturelib.datasets.cache import CORPUS_VERSION, remembered
 from lecturelib.datasets.news import load_articles
 from lecturelib.datasets.optional import download
 from lecturelib.datasets.wordnet import gloss_lines
-from lecturelib.files import replacing
-from lecturelib.progress import progress_bar
-from lecturelib.settings import require_choice
-from lecturelib.text import split_sentences, tokenize
+from lecturelib.support.files import replacing
+from lecturelib.support.progress import progress_bar
+from lecturelib.support.settings import require_choice
+from lecturelib.support.text import split_sentences, tokenize
 
 _TEXTS = {
     "default": (load_articles, gloss_lines),

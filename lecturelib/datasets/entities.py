@@ -10,7 +10,7 @@ import regex
 from lecturelib.datasets.news import articles_by_id
 from lecturelib.datasets.optional import download
 from lecturelib.evaluation.conll import TOKEN, Article, Sentence, Split, read_conll, split_articles, tagged
-from lecturelib.files import PathLike
+from lecturelib.support.files import PathLike
 
 LABEL_FILE = "entities.tsv"
 

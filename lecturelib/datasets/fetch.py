@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lecturelib.datasets.cache import cached
-from lecturelib.progress import progress_bar
+from lecturelib.support.progress import progress_bar
 
 
 class Source(NamedTuple):

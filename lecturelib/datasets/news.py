@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lecturelib.datasets.cache import CORPUS_VERSION, remembered
 from lecturelib.datasets.fetch import data_folder
-from lecturelib.files import write_whole
+from lecturelib.support.files import write_whole
 
 HELD_OUT = 200
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lecturelib.datasets.cache import cached, home
-from lecturelib.files import replacing
-from lecturelib.progress import progress_bar
-from lecturelib.settings import require_choice
+from lecturelib.support.files import replacing
+from lecturelib.support.progress import progress_bar
+from lecturelib.support.settings import require_choice
 from lecturelib.vectors import WordVectors
 
 _GENSIM_DATA = "https://github.com/RaRe-Technologies/gensim-data/releases/download"

@@ -11,7 +11,7 @@ import lecturelib
 from lecturelib.datasets.cache import CORPUS_VERSION, remembered
 from lecturelib.datasets.corpora import load_corpus, require_corpus_name
 from lecturelib.models.training import TRAINER_VERSION
-from lecturelib.settings import METHODS, require_choice
+from lecturelib.support.settings import METHODS, require_choice
 from lecturelib.vectors import WordVectors
 
 # What the demos and the scoreboard open. The lessons' other models are small, and train when first needed.

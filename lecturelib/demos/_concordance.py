@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from lecturelib.datasets.news import load_articles
 from lecturelib.demos.base import Demo, slider, text_box, typed_word
 from lecturelib.display.words import label, shown
-from lecturelib.text import normalize, tokenize
+from lecturelib.support.text import normalize, tokenize
 
 LINES = 9
 SIDE = 38  # characters of context on each side

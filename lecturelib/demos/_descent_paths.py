@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from lecturelib.demos.base import Demo, menu, slider
 from lecturelib.objectives import sigmoid
-from lecturelib.settings import require_choice
+from lecturelib.support.settings import require_choice
 
 STEPS = 40
 LOST = 100  # a path that gets this far from the origin has diverged

@@ -10,7 +10,7 @@ from lecturelib.demos.base import Demo, slider, text_box
 from lecturelib.demos.inputs import vectors_or_default
 from lecturelib.display import plots
 from lecturelib.display.words import label, shown
-from lecturelib.text import tokenize
+from lecturelib.support.text import tokenize
 from lecturelib.vectors import WordVectors
 
 OPENING = "the meeting was held on _ morning"

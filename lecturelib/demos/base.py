@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from lecturelib.display.theme import THEME
 from lecturelib.display.words import font_advice, shown
-from lecturelib.text import normalize
+from lecturelib.support.text import normalize
 from lecturelib.vocabulary import UnknownWordError
 
 _WHOLE_LABEL = {"description_width": "initial"}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from lecturelib.files import PathLike, read_lines
-from lecturelib.text import normalize
+from lecturelib.support.files import PathLike, read_lines
+from lecturelib.support.text import normalize
 
 # Unlike a corpus, a tagger keeps capitals and punctuation. "Mr." and "U.S." are one token, "Ann's" is two.
 TOKEN = regex.compile(

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from lecturelib.evaluation.analogy import Analogy
 from lecturelib.evaluation.similarity import Pair
-from lecturelib.files import PathLike, read_lines
-from lecturelib.text import normalize
+from lecturelib.support.files import PathLike, read_lines
+from lecturelib.support.text import normalize
 
 _SEPARATORS = "\t;|,，"
 _HEADER_WITHIN = 10  # rows

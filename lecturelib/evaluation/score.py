@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lecturelib.text import normalize
+from lecturelib.support.text import normalize
 from lecturelib.vectors import WordVectors
 
 RESAMPLES = 1000

@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 from lecturelib.evaluation.conll import TOKEN, Article, Sentence, tagged
 from lecturelib.evaluation.entity_f1 import EntityScore
 from lecturelib.evaluation.score import fold, folded_rows
-from lecturelib.settings import require_whole
-from lecturelib.text import normalize
+from lecturelib.support.settings import require_whole
+from lecturelib.support.text import normalize
 from lecturelib.vectors import WordVectors, require_vectors, unit_rows
 
 # Chosen on the news set's dev articles: see docs/ner.md.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.files import PathLike, opened, replacing
 from lecturelib.formats import npz, word2vec
-from lecturelib.settings import require_choice
+from lecturelib.support.files import PathLike, opened, replacing
+from lecturelib.support.settings import require_choice
 
 _SUFFIXES = {".txt": "text", ".vec": "text", ".bin": "binary", ".npz": "npz"}
 _PICKLE = "a pickle, such as a gensim model, which can run code. Export it with wv.save_word2vec_format"

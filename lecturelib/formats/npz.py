@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from lecturelib.files import CUT_SHORT, PathLike
+from lecturelib.support.files import CUT_SHORT, PathLike
 
 VERSION = 1
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from lecturelib.files import CUT_SHORT, PathLike, opened, read_lines
+from lecturelib.support.files import CUT_SHORT, PathLike, opened, read_lines
 
 MAX_COLUMNS = 100_000
 _HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")

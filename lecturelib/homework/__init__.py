@@ -1,4 +1,4 @@
-"""Homework. A sheet imports `Checks`; the rest serves the `lecturelib homework` commands."""
+"""Checking a student's function in their own kernel. Grading is in `lecturetools`."""
 
 from lecturelib.homework.checks import Checks
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from lecturelib.homework.values import encode
 from lecturelib.homework.verdict import PASSED, Question, Verdict, call, judge, wrong_parts
-from lecturelib.settings import require_positive
+from lecturelib.support.settings import require_positive
 
 CHECK_FORMAT = 1
 SUFFIX = ".checks.json"

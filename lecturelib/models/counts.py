@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.models.training import MAX_WINDOW
-from lecturelib.settings import require_whole
+from lecturelib.support.settings import require_whole
 
 MAX_PAIRS = 1_000_000_000
 

@@ -10,8 +10,8 @@ from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.models.counts import document_counts, require_neighbours, window_counts
 from lecturelib.models.training import MAX_DIM, MAX_WINDOW, require_room, run_info
 from lecturelib.models.weightings import WEIGHTINGS, reweight
-from lecturelib.progress import progress_bar
-from lecturelib.settings import require_choice, require_positive, require_whole
+from lecturelib.support.progress import progress_bar
+from lecturelib.support.settings import require_choice, require_positive, require_whole
 from lecturelib.vectors import WordVectors
 
 

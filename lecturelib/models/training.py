@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from lecturelib.corpus import Corpus
-from lecturelib.progress import progress_bar
-from lecturelib.settings import require_choice, require_positive, require_whole
+from lecturelib.support.progress import progress_bar
+from lecturelib.support.settings import require_choice, require_positive, require_whole
 
 TRAINER_VERSION = 3  # raise it when any trainer's results change, so that cached models are rebuilt
 MAX_DIM = 2000

@@ -8,9 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from lecturelib import install
-from lecturelib.cli import main
-from lecturelib.export import export_lessons
+from lecturetools import install
+from lecturetools.cli import main
+from lecturetools.site import export_lessons
 
 LESSONS = sorted((install.course_folder() / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 

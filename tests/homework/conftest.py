@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lecturelib.homework.master import Master
+from lecturetools.grading.master import Master
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SHEETS = ["hw1_counts", "hw2_softmax", "hw3_sampling_cbow", "hw4_fasttext_glove", "hw5_evaluation"]

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from lecturelib.cli import main
+from lecturetools.cli import main
 from tests.homework.conftest import NOTEBOOKS, TINY, save
 
 

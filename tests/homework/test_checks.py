@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from lecturelib.homework import Checks
-from lecturelib.homework.master import build
 from lecturelib.homework.values import decode, difference, encode
+from lecturetools.grading.master import build
 
 
 @pytest.fixture

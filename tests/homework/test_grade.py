@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from lecturelib.cli import main
-from lecturelib.homework import grading, submission
-from lecturelib.homework.master import Master
+from lecturetools.cli import main
+from lecturetools.grading import grading, submission
+from lecturetools.grading.master import Master
 from tests.homework.conftest import SETUP, TINY, save
 
 CENTRE = "def centre(x):\n    return x - np.mean(x)"

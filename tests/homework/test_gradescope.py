@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from lecturelib.cli import main
+from lecturetools.cli import main
 from tests.homework.conftest import save
 from tests.homework.test_grade import RIGHT, centre_that
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from lecturelib.homework import Checks
-from lecturelib.homework.grading import mark
-from lecturelib.homework.source import statements
 from lecturelib.homework.values import difference
+from lecturetools.grading.grading import mark
+from lecturetools.grading.source import statements
 from tests.homework import answers
 from tests.homework.conftest import NOTEBOOKS, SHEETS, save, shipped
 

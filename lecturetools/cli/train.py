@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib.files import check_destination
-from lecturelib.settings import METHODS
+from lecturelib.support.files import check_destination
+from lecturelib.support.settings import METHODS
 
 _SETTINGS = {
     "dim": (int, "numbers in each vector"),

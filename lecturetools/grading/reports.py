@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from lecturelib.files import write_whole
-from lecturelib.homework.master import COLUMNS, WRITE_HERE, Master
-from lecturelib.homework.submission import Submission
+from lecturelib.support.files import write_whole
+from lecturetools.grading.master import COLUMNS, WRITE_HERE, Master
+from lecturetools.grading.submission import Submission
 
 _STYLE = """
 body { font: 17px/1.5 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }

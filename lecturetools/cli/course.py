@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib import doctor, install, lessons
-from lecturelib.files import check_destination
+from lecturelib.support.files import check_destination
+from lecturetools import doctor, install, refresh
 
 
 def _data(args: argparse.Namespace) -> None:
-    from lecturelib.datasets import cache, fetch, optional, pack, trained
+    from lecturelib.datasets import cache, fetch, optional, trained
+    from lecturetools import pack
 
     if args.export:
         check_destination(args.export)
@@ -47,7 +48,7 @@ def _init(args: argparse.Namespace) -> None:
 
 def _refresh(args: argparse.Namespace) -> None:
     for path in args.notebooks:
-        lessons.refresh(path)
+        refresh.refresh(path)
         print(f"Refreshed {path}")
 
 

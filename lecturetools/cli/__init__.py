@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from lecturelib.cli import course, evaluate, export, homework, train
+from lecturetools.cli import course, evaluate, export, homework, train
 
 
 class _Parser(argparse.ArgumentParser):

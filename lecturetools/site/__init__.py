@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from pygments.formatters import HtmlFormatter
 
-from lecturelib.export.cells import lesson_html
-from lecturelib.files import write_whole
-from lecturelib.lessons import read_lesson
+from lecturelib.support.files import write_whole
+from lecturetools.refresh import read_lesson
+from lecturetools.site.cells import lesson_html
 
 _HERE = Path(__file__).parent
 _ASSETS = "lecturelib_files"

@@ -13,12 +13,12 @@ from unittest.mock import patch
 import nbformat
 import numpy as np
 
-from lecturelib.files import write_whole
 from lecturelib.homework.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
-from lecturelib.homework.source import read_notebook, statements
 from lecturelib.homework.verdict import PASSED, describe
-from lecturelib.homework.worker import execute
-from lecturelib.lessons import ANY_PYTHON
+from lecturelib.support.files import write_whole
+from lecturetools.grading.source import read_notebook, statements
+from lecturetools.grading.worker import execute
+from lecturetools.refresh import ANY_PYTHON
 
 MASTER_FORMAT = 1
 COLUMNS = ("student", "score", "max_score", "status")

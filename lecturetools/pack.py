@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from lecturelib.datasets.cache import home, writing
-from lecturelib.files import replacing
+from lecturelib.support.files import replacing
 
 VERSION = 1
 _MANIFEST = "lecturelib-pack.json"

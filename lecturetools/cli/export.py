@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from lecturelib import install
+from lecturetools import install
 
 
 def _export(args: argparse.Namespace) -> None:
-    from lecturelib.export import export_lessons
+    from lecturetools.site import export_lessons
 
     count = export_lessons(install.course_folder() / "notebooks", args.out)
     print(f"Wrote {count} lessons as pages and as slides. Open {args.out / 'index.html'}")

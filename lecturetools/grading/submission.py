@@ -16,15 +16,15 @@ from typing import Any
 
 import psutil
 
-from lecturelib.homework.master import WRITE_HERE, Master
-from lecturelib.homework.source import Statement, read_notebook, statements, supplying
 from lecturelib.homework.verdict import BLANK, FAILED, PASSED, Verdict
+from lecturetools.grading.master import WRITE_HERE, Master
+from lecturetools.grading.source import Statement, read_notebook, statements, supplying
 
 TIMEOUT = 20.0
 MEMORY_GB = 2.0
 _START_SECONDS = 120
 _MOST_ATTEMPTS = 12
-_WORKER = "import sys, pathlib, lecturelib.homework.worker as w; w.main(*map(pathlib.Path, sys.argv[1:]))"
+_WORKER = "import sys, pathlib, lecturetools.grading.worker as w; w.main(*map(pathlib.Path, sys.argv[1:]))"
 
 
 @dataclass

@@ -6,14 +6,14 @@ from typing import Any
 
 
 def _build(args: argparse.Namespace) -> None:
-    from lecturelib.homework.master import build
+    from lecturetools.grading.master import build
 
     for path in build(args.masters, args.out):
         print(f"Wrote {path}")
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from lecturelib.homework.grading import TIMEOUT, grade
+    from lecturetools.grading.grading import TIMEOUT, grade
 
     timeout = TIMEOUT if args.timeout is None else args.timeout
     submissions = grade(args.master, args.submissions, args.out, timeout=timeout)
@@ -24,7 +24,7 @@ def _grade(args: argparse.Namespace) -> None:
 
 
 def _gradescope(args: argparse.Namespace) -> None:
-    from lecturelib.homework.gradescope import write_zip
+    from lecturetools.grading.gradescope import write_zip
 
     write_zip(args.master, args.out)
     print(f"Wrote {args.out}. It holds the solutions: upload it, and do not hand it out.")

@@ -7,9 +7,9 @@ from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
 
-from lecturelib.files import replacing
-from lecturelib.homework.grading import find, mark, mark_master
-from lecturelib.homework.master import Master
+from lecturelib.support.files import replacing
+from lecturetools.grading.grading import find, mark, mark_master
+from lecturetools.grading.master import Master
 
 _START = """#!/usr/bin/env bash
 set -euo pipefail
@@ -28,23 +28,23 @@ fi
 "$python" -m venv ../venv
 ../venv/bin/python -m pip install -r requirements.txt
 """
-_RUN = "../venv/bin/python -m lecturelib.homework.gradescope ..\n"
+_RUN = "../venv/bin/python -m lecturetools.grading.gradescope ..\n"
 
 
 def write_zip(master_path: Path, out: Path) -> None:
     if out.suffix.lower() != ".zip":
         raise ValueError(f"Gradescope takes a zip file, so end --out with .zip, not {out.name}.")
     mark_master(Master(master_path))  # refuse a faulty master now, not at the first submission
-    package = Path(__file__).parents[1]
+    root = Path(__file__).parents[2]
     needed = [line for line in requires("lecturelib") or [] if "extra ==" not in line]
     scripts = {"setup.sh": _START + _SETUP, "run_autograder": _START + _RUN}
     files = {
         name: text.encode() for name, text in (scripts | {"requirements.txt": "\n".join(needed)}).items()
     }
     files["master.ipynb"] = master_path.read_bytes()
-    for path in sorted(package.rglob("*")):
+    for path in sorted([*root.glob("lecturelib/**/*"), *root.glob("lecturetools/**/*")]):
         if path.is_file() and path.suffix not in (".ipynb", ".pyc", ".nbc", ".nbi"):  # lessons and caches
-            files[path.relative_to(package.parent).as_posix()] = path.read_bytes()
+            files[path.relative_to(root).as_posix()] = path.read_bytes()
     with replacing(out) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)

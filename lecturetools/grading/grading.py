@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from lecturelib.homework import reports
 from lecturelib.homework.checks import SUFFIX
-from lecturelib.homework.master import Master
-from lecturelib.homework.submission import TIMEOUT, Submission, read, run
 from lecturelib.homework.verdict import PASSED
-from lecturelib.progress import progress_bar
-from lecturelib.settings import require_positive
+from lecturelib.support.progress import progress_bar
+from lecturelib.support.settings import require_positive
+from lecturetools.grading import reports
+from lecturetools.grading.master import Master
+from lecturetools.grading.submission import TIMEOUT, Submission, read, run
 
 _LITTER = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 

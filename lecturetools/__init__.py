@@ -1,0 +1,1 @@
+"""What the `lecturelib` commands run: grading, the site and set-up. No notebook imports this package."""

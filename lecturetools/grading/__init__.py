@@ -1,0 +1,1 @@
+"""Building homework from its master, and marking what comes back."""
