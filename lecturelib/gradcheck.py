@@ -1,5 +1,6 @@
 """Checking a hand-derived gradient against central differences."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecturelib.support.settings import require_positive
+
+_LONGEST_WAIT = 600  # seconds
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ def check_gradient(
     """Compare `gradient`, claimed to be ∂loss/∂x at `x`, with (loss(x + h) - loss(x - h)) / 2h.
 
     loss: takes an array shaped like x, and returns one number. step: h, applied to one entry at a time.
+    A check that would take over ten minutes is refused at once.
     """
     require_positive("step", step)
     require_positive("tolerance", tolerance)
@@ -78,5 +82,15 @@ def check_gradient(
             raise TypeError("loss must return one number. If yours returns gradients too, take its [0].")
         return float(value)
 
-    slopes = [(loss_after(i, step) - loss_after(i, -step)) / (2 * step) for i in np.ndindex(point.shape)]
+    slopes, quickest = [], float("inf")
+    for index in np.ndindex(point.shape):
+        started = time.perf_counter()
+        slopes.append((loss_after(index, step) - loss_after(index, -step)) / (2 * step))
+        quickest = min(quickest, time.perf_counter() - started)  # a first call may be slow for other reasons
+        if len(slopes) == 3 and quickest * point.size > _LONGEST_WAIT:
+            raise ValueError(
+                f"x has shape {point.shape}, and the loss must be computed twice for each of its "
+                f"{point.size:,} entries: about {quickest * point.size / 60:,.0f} minutes. "
+                "Check the same formula on a few words in a few dimensions."
+            )
     return GradientReport(claimed, np.reshape(slopes, point.shape), tolerance)

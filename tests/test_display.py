@@ -2,12 +2,13 @@ import io
 import warnings
 
 import matplotlib
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import lecturelib as ll
-from lecturelib.display import neighbours, plots, table, theme, use_word_filter, words
+from lecturelib.display import diagrams, neighbours, plots, table, theme, use_word_filter, words
 from lecturelib.display.word_filter import MASK
 from lecturelib.display.words import label, shown
 
@@ -150,3 +151,23 @@ def test_a_heatmap_writes_each_number_in_its_own_cell():
     expected = ["1.00", "0.00", "0.50", "-1.00", "0.25", "0.00"]
     assert numbers.get_paths() == [plots._outline(number) for number in expected]
     assert numbers.get_offsets().tolist() == [[0, 0], [1, 0], [2, 0], [0, 1], [1, 1], [2, 1]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", diagrams.names())
+def test_a_diagrams_words_are_legible_apart_and_on_the_sheet(name):
+    with matplotlib.rc_context(theme.THEME):
+        plots.diagram(name)
+        figure = plt.gcf()
+        figure.draw_without_rendering()
+        texts = [text for ax in figure.axes for text in ax.texts if text.get_text()]
+        boxes = [text.get_window_extent().padded(-1) for text in texts]
+    plt.close(figure)
+    assert min(text.get_size() for text in texts) >= 12
+    for text, box in zip(texts, boxes, strict=True):
+        assert box.count_overlaps(boxes) == 1 and figure.bbox.count_contains(box.corners()) == 4, text
+
+
+def test_an_unknown_diagram_lists_the_known_ones():
+    with pytest.raises(ValueError, match="skipgram"):
+        plots.diagram("_kit")

@@ -22,11 +22,13 @@ def prose(path):
         text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     else:
         text = path.read_text(encoding="utf-8")
-    return re.sub(r"```.*?```|\$\$.*?\$\$", "", text, flags=re.DOTALL)
+    return re.sub(r"```.*?```|<!--.*?-->|\$\$.*?\$\$", "", text, flags=re.DOTALL)
 
 
 def anchors(path):
     headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    if path.suffix == ".ipynb":  # JupyterLab keeps capitals and punctuation, and GitHub does not
+        return {heading.replace(" ", "-") for heading in headings}
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
@@ -35,7 +37,7 @@ def broken_links(page):
         if not re.match(r"https?://", link):
             name, _, anchor = unquote(link).partition("#")
             target = page.parent / name if name else page
-            if not target.exists() or (anchor and anchor.lower() not in anchors(target)):
+            if not target.exists() or (anchor and anchor not in anchors(target)):
                 yield link
 
 

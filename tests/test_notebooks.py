@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from lecturelib import lessons
 from lecturetools.cli import main
+from tests.lessons.prose import COMMENT
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -25,6 +26,7 @@ def faults(notebook, captions=True):
         yield "not run top to bottom"
     for cell, following in zip(notebook.cells, [*notebook.cells, new_code_cell()][1:], strict=True):
         caption = following.source.split("\n\n")[0].strip() if following.cell_type == "markdown" else ""
+        caption = COMMENT.sub("", caption)
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             text = " ".join([output.get("text", ""), data.get("text/plain", ""), data.get("text/html", "")])

@@ -27,7 +27,7 @@ FLOOR = -sum(share * np.log(OBSERVED[pair]) for pair, share in SHARES.items())
 
 
 class Run:
-    """Gradient descent with step size 1 on the mean loss of the toy's 20 pairs."""
+    """Gradient descent with learning rate 1 on the mean loss of the toy's 20 pairs."""
 
     def __init__(self, gradient: Gradient) -> None:
         self.gradient = gradient
@@ -113,6 +113,7 @@ def _draw(run: Run, figure: Figure, centre: str, dim: int) -> None:
 def skipgram_stepper(gradient: Gradient = skipgram_softmax) -> Demo:
     """Train on the toy corpus by hand. `gradient(v_c, o, U)` returns (loss, grad_v, grad_U)."""
     run = Run(gradient)
+    run.step(50)  # a reader with no kernel sees only the first frame
     controls = {"centre": menu("centre word", WORDS, "like"), "dim": slider("dimensions", 2, 2, 5)}
     buttons = {f"{n} step{'s' * (n > 1)}": partial(run.step, n) for n in (1, 10, 50)}
     return Demo(

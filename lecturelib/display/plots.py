@@ -1,4 +1,4 @@
-"""The pictures that several lessons share. Each draws on `ax`, or on a new figure."""
+"""The pictures that several lessons share. Each plot draws on `ax`, or on a new figure."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -13,10 +13,11 @@ from matplotlib.text import TextPath
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
+from lecturelib.display.diagrams import diagram
 from lecturelib.display.theme import GREY, U, V
 from lecturelib.display.words import label
 
-__all__ = ["GREY", "U", "V", "bars", "heatmap", "intervals", "points", "window"]
+__all__ = ["GREY", "U", "V", "bars", "diagram", "heatmap", "intervals", "points", "window"]
 
 
 def _axes(ax: Axes | None, width: float, height: float, title: str) -> Axes:

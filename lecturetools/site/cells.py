@@ -1,6 +1,7 @@
 """A notebook's cells as HTML. The browser typesets the maths and cuts the slides: see `static`."""
 
 import ast
+import re
 from collections.abc import Container
 from html import escape
 from pathlib import Path
@@ -14,6 +15,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 _SHORT_CELL = 4  # lines
+_CLAIM = re.compile(r"<!--([=?].*?|quoted|setting|pencil)-->")  # for the tests: see docs/contributing.md
 
 
 class _Prose(IPythonRenderer):
@@ -86,10 +88,12 @@ def lesson_html(notebook: NotebookNode, folder: Path, lessons: Container[str], *
                 escape=False, embed_images=True, path=str(folder), attachments=cell.get("attachments")
             )
             prose.lessons, prose.slides = lessons, slides
-            html = MarkdownWithMath(renderer=prose).render(cell.source)
+            html = MarkdownWithMath(renderer=prose).render(_CLAIM.sub("", cell.source))
         else:
             code = _code_for_a_hall(cell) if slides and not slide_type else cell.source
             html = highlight(code, PythonLexer(), HtmlFormatter()) if code.strip() else ""
+            if cell.metadata.get("jupyter", {}).get("source_hidden"):
+                html = "" if slides else f"<details><summary>Code</summary>{html}</details>"
             html += "".join(_output(output, demo="demos." in cell.source) for output in cell.outputs)
         parts.append(f'<div class="cell {cell.cell_type}" data-slide="{escape(slide_type)}">{html}</div>')
     return "\n".join(parts)

@@ -86,7 +86,7 @@ def test_a_lesson_is_whole_typeset_and_legible(lesson, exported, visit):
     pictures = sum("image/png" in out.get("data", {}) for cell in cells for out in cell.get("outputs", []))
     files = {path.as_uri() for path in exported.iterdir()}
 
-    for suffix, answers in [("html", "details:has(p)"), ("slides.html", ".starts-answer")]:
+    for suffix, answers in [("html", ".markdown details"), ("slides.html", ".starts-answer")]:
         page = visit(exported / f"{lesson.stem}.{suffix}")
         assert page.evaluate(FAULTS) == []
         assert page.locator(".display svg").count() >= prose.count("$$") / 2

@@ -1,31 +1,37 @@
-from pathlib import Path
 from types import SimpleNamespace
 
-import matplotlib
-import nbformat
-import numpy as np
 import pytest
 
 import lecturelib as ll
+from tests.lessons.notebook import LESSONS, Run, is_converted, like_a_kernel
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+pytest.register_assert_rewrite("tests.lessons.standard")
+ON_ONE_SEED = ("test_each_turn_judges_right_wrong_and_blank", "test_each_cell_gives_the_same_when_run_again")
 
 
 @pytest.fixture(scope="module")
-def lesson(request, seed):
-    """The variables that a lesson leaves when run with this seed. test_04_x.py tests notebooks/04_x.ipynb."""
-    matplotlib.use("Agg")
-    import matplotlib.pyplot as plt
+def run(request, seed):
+    """One run of a lesson with this seed, for all of its tests. test_04_x.py tests notebooks/04_x.ipynb."""
+    [path] = [path for path in LESSONS if request.path.stem == f"test_{path.stem}"]
+    with like_a_kernel():
+        with pytest.MonkeyPatch.context() as patch:
+            if not is_converted(path):
+                patch.setattr(ll, "load_published", dict)
+            run = Run(path, seed)
+        yield run
+    run.variables.clear()
 
-    path = NOTEBOOKS / f"{request.path.stem.removeprefix('test_')}.ipynb"
-    cells = [cell.source for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
-    assert "SEED = 0" in cells[0]
-    variables = {"__name__": "lesson"}
-    with matplotlib.rc_context(), np.printoptions(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ll, "load_published", dict)  # the claims are about the course's own models
-        for number, source in enumerate(cells, 1):
-            source = source.replace("SEED = 0", f"SEED = {seed}")
-            exec(compile(source, f"{path.name}, cell {number}", "exec"), variables)
-            plt.close("all")
-    yield SimpleNamespace(**variables)
-    variables.clear()
+
+@pytest.fixture(scope="module")
+def lesson(run):
+    """The variables that the lesson leaves."""
+    return SimpleNamespace(**run.variables)
+
+
+def pytest_collection_modifyitems(items):
+    """What does not depend on the seed is tested on the first alone."""
+    items[:] = [
+        item
+        for item in items
+        if not (getattr(item, "originalname", "") in ON_ONE_SEED and item.callspec.params["seed"])
+    ]

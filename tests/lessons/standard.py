@@ -1,0 +1,53 @@
+"""What must hold when any lesson runs. Each lesson's test file imports `TestLesson`, to share its run."""
+
+import inspect
+
+from lecturelib.homework.turns import turns_of
+from tests.lessons.notebook import execute, folded_code, names_set, tagged, with_function
+from tests.lessons.prose import claims
+
+
+def false_claims(run):
+    for n, cell in enumerate(run.cells):
+        if cell.cell_type == "markdown":
+            variables = dict(run.variables)
+            execute(folded_code(cell.source, "Answer"), variables, f"the answer in {run.name(n)}")
+            yield from filter(None, (claim.fault(variables) for claim in claims(cell.source)))
+
+
+def changes_when_run_again(run):
+    """Backwards, so that each cell meets whatever the later ones left."""
+    for n in reversed(run.sources):
+        again = run.run_cell(n)
+        if not tagged(run.cells[n], "timed"):
+            yield from (f"{run.name(n)}: {name}" for name in again if again[name] != run.results[n][name])
+
+
+class TestLesson:
+    def test_the_prose_is_true(self, run):
+        faults = list(false_claims(run))
+        assert not faults, "\n".join(faults)
+
+    def test_each_turn_judges_right_wrong_and_blank(self, run):
+        for n in run.turns:
+            blank, turns = run.cells[n].source, turns_of(run.path.name[:2])
+            [name] = names_set(blank) & turns.keys()
+            definition = turns[name]
+            assert run.results[n]["its printing"].startswith(f"✓ {name}")
+            assert inspect.unwrap(run.variables[name]).__globals__ is run.variables  # the student's own
+            assert definition.mistakes
+
+            calls_mistake = with_function(blank, f"def {name}(*given): return mistaken(*given)")
+            tries = [(blank, None, "not tried yet"), (calls_mistake, lambda *_: 1 / 0, "ZeroDivisionError")]
+            tries += [
+                (calls_mistake, mistaken, f"Likely cause: {hint}") for hint, mistaken in definition.mistakes
+            ]
+            for source, mistaken, said in tries:
+                variables = run.variables | {"mistaken": mistaken}
+                printed, _ = execute(source, variables)
+                assert said in " ".join(printed.split())
+                assert variables[name] is definition.solution
+
+    def test_each_cell_gives_the_same_when_run_again(self, run):
+        changed = list(changes_when_run_again(run))
+        assert not changed, "\n".join(changed)
