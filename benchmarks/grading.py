@@ -33,13 +33,14 @@ TWENTY_STUDENTS += ["right"] * 8 + ["wrong"] * 4 + ["unfinished"] * 2
 def submission(master: Master, kind: str) -> str:
     if kind == "unreadable":
         return "%PDF-1.7"
-    cells = [cell for cell in master.solved_cells if cell["cell_type"] == "code"]
-    sources = [cell["source"] for cell in cells]
+    sources = [cell["source"] for cell in master.solved_cells]
     if kind in FIRST_ANSWERS:
         name = next(iter(master.public))
         answer = f"def {name}(*arguments):\n    {FIRST_ANSWERS[kind]}"
         sources = [answer if re.search(rf"^def {name}\(", s, re.MULTILINE) else s for s in sources]
-    return nbformat.writes(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)]))
+    makers = (getattr(nbformat.v4, f"new_{cell['cell_type']}_cell") for cell in master.solved_cells)
+    cells = [make(source) for make, source in zip(makers, sources, strict=True)]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
 
 
 def main() -> None:

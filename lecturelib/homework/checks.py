@@ -54,7 +54,7 @@ class Definition:
             if re.search(r"[ \[-](NaN|Infinity)[],]", json.dumps(encode(parts))):
                 faults.append("It returned NaN or infinity.")
             if faults:
-                raise ValueError(f"The solution of {name} fails its own check. {faults[0]}")
+                raise ValueError(f"The solution of {name} fails its own check. {faults[0].splitlines()[0]}")
             question["cases"].append({"arguments": given, "expected": encode(parts)})
         for hint, mistaken in self.mistakes:
             outcomes = [call(question, mistaken, self.through, given) for given in arguments]

@@ -5,6 +5,7 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from lecturelib.homework.values import decode, difference, show
 
 Question = dict[str, Any]  # as in a check file: see docs/homework-formats.md
 PASSED, FAILED, BLANK = "passed", "failed", "not attempted"
+CAUSE = "Likely cause: "
 # A known mistake is named if it gives this share of the results that either it or the student gets wrong.
 _LIKENESS = 0.3
 
@@ -39,6 +41,14 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"[:400].rstrip(": ") + (f", at `{line[:200]}`" if line else "")
 
 
+def _changed(name: str, old: Any, new: Any) -> str:
+    said = f"It changed its argument {name}. The caller still needs it: work on a copy."
+    if show("", old) == show("", new) and isinstance(old, np.ndarray):  # too slight or too far in to be seen
+        place = np.unravel_index(np.argmax(old != new), old.shape)
+        return f"{said}\n    {name}{list(map(int, place))} was {old[place]} before, and {new[place]} after"
+    return "\n".join([said, show(f"{name} before", old), show(f" {name} after", new)])
+
+
 def call(question: Question, function: Callable, through: Callable | None, arguments: list[Any]) -> Outcome:
     """One call, on fresh copies of the stored arguments. NotImplementedError is left to the caller."""
     faults = []
@@ -48,14 +58,15 @@ def call(question: Question, function: Callable, through: Callable | None, argum
         value = function(*args, **options)
         for name, old, new in zip(question["parameters"], before, args, strict=False):
             if not callable(old) and difference(old, new, 1e-10):
-                faults.append(f"It changed its argument {name}. The caller still needs it: work on a copy.")
+                faults.append(_changed(name, old, new))
         if value is None:
             raise _Fault("It returned None. Is a `return` missing?")
         return value
 
     names = question["returns"]
     try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
             value = through(watched, *decode(arguments)) if through else watched(*decode(arguments))
         if len(names) == 1:
             return Outcome([value], faults)
@@ -80,13 +91,22 @@ def wrong_parts(question: Question, outcomes: list[Outcome]) -> list[tuple[int, 
     ]
 
 
+def _unwritten(name: str, error: NotImplementedError) -> str:
+    frame, number = list(traceback.walk_tb(error.__traceback__))[-1]
+    blank, lines = frame.f_code.co_name, linecache.getlines(frame.f_code.co_filename)
+    raised, *below = [line for line in lines[number - 1 :] if line.strip()] or [""]
+    body = takewhile(lambda line: line.startswith(raised[: raised.find("raise")] or " "), below)
+    if any(line.split()[0] == "return" for line in body):
+        return f"{blank} stops at `raise NotImplementedError`, above its `return`. Delete that line."
+    return "" if blank == name else f"It calls {blank}, which is not written."
+
+
 def judge(question: Question, function: Callable, through: Callable | None) -> Verdict:
     cases = question["cases"]
     try:
         outcomes = [call(question, function, through, case["arguments"]) for case in cases]
     except NotImplementedError as error:
-        blank = traceback.extract_tb(error.__traceback__)[-1].name
-        return Verdict(BLANK, "" if blank == question["name"] else f"It calls {blank}, which is not written.")
+        return Verdict(BLANK, _unwritten(question["name"], error))
     wrong = wrong_parts(question, outcomes)
     failed = sorted({c for c, _ in wrong} | {c for c, outcome in enumerate(outcomes) if outcome.faults})
     if not failed:
@@ -100,15 +120,17 @@ def judge(question: Question, function: Callable, through: Callable | None) -> V
         default=(0, "", []),
     )
     if likeness >= _LIKENESS:
-        lines.append(f"Likely cause: {hint}")
+        lines.append(CAUSE + hint)
         c, p = shared[0]
     parts, faults = outcomes[c]
     expected = decode(cases[c]["expected"][p])
-    lines += dict.fromkeys(faults)
+    lines += {fault.partition("\n")[0]: fault for fault in faults}.values()  # an adapter may call it often
     if (c, p) in wrong:
         lines.append(f"The returned {question['returns'][p]} {difference(expected, parts[p])}.")
     lines.append(f"For this input to {question['through']}:" if question["through"] else "For this input:")
     lines += map(show, question["inputs"], decode(cases[c]["arguments"]))
+    if parts and (c, p) not in wrong:
+        return Verdict(FAILED, "\n".join([*lines, "What it returns is right."]))
     lines += [f"The {question['returns'][p]} that it should return:", show("expected", expected)]
     return Verdict(FAILED, "\n".join(lines + [show("   yours", part) for part in parts[p : p + 1]]))
 

@@ -13,14 +13,25 @@ def _build(args: argparse.Namespace) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from lecturetools.grading.grading import TIMEOUT, grade
+    from lecturetools.grading.grading import grade
+    from lecturetools.grading.process import TIMEOUT
+    from lecturetools.grading.roster import Roster
 
+    if (args.roster is None) != (args.column is None):
+        raise ValueError("--roster and --column go together: the gradebook's file, and its column to fill.")
+    roster = Roster(args.roster, args.column) if args.roster else None
     timeout = TIMEOUT if args.timeout is None else args.timeout
-    submissions = grade(args.master, args.submissions, args.out, timeout=timeout)
-    flagged = [each for each in submissions if each.status != "ok"]
-    for each in flagged:
-        print(f"{each.student}: {each.status}")
-    print(f"Graded {len(submissions)}, with {len(flagged)} to review. See {args.out / 'grades.csv'}")
+    report = grade(args.master, args.submissions, args.out, timeout=timeout, marks=args.marks, roster=roster)
+    for tally in report.tallies:
+        print(f"{tally.question}: {tally.rate}")
+        for hint, count in tally.mistakes:
+            print(f"    {count} x {hint}")
+    flagged = [each for each in report.grades if each.submission.status != "ok"]
+    for line in [f"{each.student.name}: {each.submission.status}" for each in flagged] + report.remarks:
+        print(line)
+    if report.failures:
+        raise OSError(" ".join(report.failures))
+    print(f"Graded {len(report.grades)}, with {len(flagged)} to review. See {args.out / 'grades.csv'}")
 
 
 def _gradescope(args: argparse.Namespace) -> None:
@@ -39,12 +50,17 @@ def add_commands(commands: Any) -> None:
     build.add_argument("--out", type=Path, required=True, metavar="DIR")
     build.set_defaults(run=_build)
 
-    about = "grade a folder of submissions; this runs students' code, and is no sandbox"
+    about = "grade a folder or zip of submissions; this runs students' code, and is no sandbox"
     grade = actions.add_parser("grade", help=about, description=about)
     grade.add_argument("master", type=Path, metavar="MASTER")
-    grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS_DIR")
+    grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="as the gradebook gives them")
     grade.add_argument("--out", type=Path, required=True, metavar="DIR")
-    grade.add_argument("--timeout", type=float, metavar="SECONDS", help="for each question (default: 20)")
+    grade.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="CPU time for each answer (default: 20)"
+    )
+    grade.add_argument("--marks", type=Path, metavar="FILE", help="your own: student,question,points,comment")
+    grade.add_argument("--roster", type=Path, metavar="FILE", help="the gradebook's export, for roster.csv")
+    grade.add_argument("--column", metavar="NAME", help="the roster's column that gets the totals")
     grade.set_defaults(run=_grade)
 
     gradescope = actions.add_parser("gradescope", help="write an autograder for Gradescope")

@@ -1,83 +1,76 @@
-"""Grading a folder of submissions."""
+"""`lecturelib homework grade`: from a download to the files that go back to students and the gradebook."""
 
-import os
-from collections import Counter
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import NamedTuple
 
-from lecturelib.homework.checks import SUFFIX
-from lecturelib.homework.verdict import PASSED
-from lecturelib.support.progress import progress_bar
 from lecturelib.support.settings import require_positive
-from lecturetools.grading import reports
+from lecturetools.grading import pages
+from lecturetools.grading.downloads import students_of
+from lecturetools.grading.files import listed
+from lecturetools.grading.marking import Grade, mark_class, proved, stoppable
+from lecturetools.grading.marks import is_filled, read_marks
 from lecturetools.grading.master import Master
-from lecturetools.grading.submission import TIMEOUT, Submission, read, run
-
-_LITTER = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
-
-
-def find(folder: Path, out: Path | None = None) -> dict[str, Path]:
-    """Every file but litter, by student: its stem, or its path in the folder where stems clash."""
-    paths = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if not path.is_dir()
-        and not _LITTER.intersection(path.relative_to(folder).parts)
-        and not (path.name.startswith("._") or path.name.endswith(SUFFIX))
-        and not (out and path.resolve().is_relative_to(out.resolve()))
-    ]
-    notebooks = [path for path in paths if path.suffix.lower() == ".ipynb"]
-    stems = {
-        False: Counter(p.stem.casefold() for p in paths),
-        True: Counter(p.stem.casefold() for p in notebooks),
-    }
-    students: dict[str, Path] = {}
-    for path in paths:
-        alone = stems[path in notebooks][path.stem.casefold()] == 1
-        name = path.stem if alone and path.stem.strip(".") else path.relative_to(folder).as_posix()
-        while name in students:  # a.ipynb.txt has the stem that a clashing a.ipynb falls back on
-            name += "+"
-        students[name] = path
-    return students
+from lecturetools.grading.output import Output
+from lecturetools.grading.process import TIMEOUT, Limits
+from lecturetools.grading.roster import Roster
+from lecturetools.grading.summary import Tally, tallies
 
 
-def mark_master(master: Master, timeout: float = TIMEOUT) -> Submission:
-    """Refuse a master whose solutions cannot run without its checks and its other cells."""
-    model = run(master, read(master, "master", master.solved_cells), timeout)
-    for name, verdict in model.verdicts.items():
-        if verdict.status != PASSED:
-            why = model.review[0] if model.review else verdict.detail.split("\nFor this input")[0]
-            raise ValueError(f"{master.path}: the solution of {name} fails when it is graded. {why}")
-    return model
+class Report(NamedTuple):
+    grades: list[Grade]
+    tallies: list[Tally]
+    remarks: list[str]
+    failures: list[str]  # files that could not be written
 
 
-def mark(master: Master, students: Mapping[str, Path], timeout: float = TIMEOUT) -> list[Submission]:
-    model = mark_master(master, max(timeout, TIMEOUT))
-    submissions = [read(master, student, path) for student, path in students.items()]
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
-    try:
-        with progress_bar(f"Grading a class of {len(submissions)}", len(submissions)) as bar:
-            for done in as_completed([pool.submit(run, master, each, timeout) for each in submissions]):
-                done.result().calls -= model.calls  # what the solution itself uses is allowed
-                bar.update()
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return submissions
-
-
-def grade(master_path: Path, folder: Path, out: Path, *, timeout: float = TIMEOUT) -> list[Submission]:
-    """Mark every submission in `folder`, and write grades, feedback and written answers into `out`."""
+def grade(
+    master: Path,
+    download: Path,
+    out: Path,
+    *,
+    timeout: float = TIMEOUT,
+    marks: Path | None = None,
+    roster: Roster | None = None,
+) -> Report:
+    """Every file that the instructor gave is checked before any student's code runs."""
     require_positive("--timeout", timeout)
-    if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. Put the submissions in one, unzipped.")
-    if out.resolve() == folder.resolve():
+    if out.resolve() == download.resolve():
         raise ValueError("The results would be mixed with the submissions. Choose another --out.")
-    students = find(folder, out if out.resolve().is_relative_to(folder.resolve()) else None)
+    output = Output(out)
+    marks = marks or output.marks_in_use()
+    students = students_of(listed(download, [out, *filter(None, [marks, roster.path if roster else None])]))
     if not students:
-        raise ValueError(f"{folder} holds no submissions.")
-    master = Master(master_path)
-    out.mkdir(parents=True, exist_ok=True)
-    submissions = mark(master, students, timeout)
-    reports.write(master, submissions, out)
-    return submissions
+        raise ValueError(f"{download} holds no submissions.")
+    with stoppable():
+        sheet, limits = Master(master).sheet(), Limits(timeout)
+        by_hand = read_marks(marks, sheet, [student.name for student in students]) if marks else {}
+        out.mkdir(parents=True, exist_ok=True)
+        grades = mark_class(proved(sheet, limits), students, limits)
+
+    for each in grades:
+        each.by_hand = by_hand.get(each.student.name, [])
+        each.student.late |= bool(roster and roster.says_late(each.student))
+    remarks = [f"The totals include the marks in {marks}."] if marks else []
+    if marks and marks.resolve() != output.marks.resolve() and is_filled(output.marks):
+        remarks.append(f"{output.marks} is filled in too, and was not used.")
+    unmarked = sum(bool(pages.unmarked(sheet, each)) for each in grades)
+    if unmarked:
+        remarks.append(
+            f"Written answers still to mark: {unmarked}. See written.html and {(marks or output.marks).name}."
+        )
+    output.save_grades(sheet, grades)
+    if roster:
+        content, problems = roster.filled([(x.student, None if x.is_empty else x.total) for x in grades])
+        output.save("roster.csv", [content])
+        remarks += [f"Not in roster.csv: {problem}" for problem in problems]
+    elif (out / "roster.csv").exists():
+        remarks.append("roster.csv is from an earlier run. Give --roster and --column to renew it.")
+    counted = tallies(sheet, grades)
+    output.save_marks(sheet, grades, marks)
+    output.save_feedback(
+        {each.student.name: each for each in grades}, lambda each: pages.feedback(sheet, each)
+    )
+    output.save_page("summary.html", pages.summary(sheet, grades, counted, remarks))
+    output.save_page("written.html", pages.written(sheet, grades))
+    output.save(pages.MATHJAX, [pages.mathjax()])
+    return Report(grades, counted, remarks, output.failures)

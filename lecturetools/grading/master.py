@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import unquote
 
 import nbformat
 import numpy as np
@@ -16,41 +17,24 @@ import numpy as np
 from lecturelib.homework.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
 from lecturelib.homework.verdict import PASSED, describe
 from lecturelib.support.files import write_whole
-from lecturetools.grading.source import read_notebook, statements
-from lecturetools.grading.worker import execute
+from lecturetools.grading.kernel import JUPYTER, execute
+from lecturetools.grading.markers import KINDS, MARK_SCHEME, MARKER, SOLUTION, WRITE_HERE, YOUR_CODE, without
+from lecturetools.grading.sheet import Sheet, unused
+from lecturetools.grading.source import Cell, Statement, parse_notebook, statements
 from lecturetools.refresh import ANY_PYTHON
 
 MASTER_FORMAT = 1
 COLUMNS = ("student", "score", "max_score", "status")
-WRITE_HERE = "*Write your answer here.*"
-_YOUR_CODE = "# YOUR CODE HERE"
-_MARKER = re.compile(r"([ \t]*)#+\s*(BEGIN|END)[\s_]*(SOLUTION|CHECK)\W*", re.IGNORECASE)
-_NEARLY_A_MARKER = re.compile(r"\s*###\s*(BEGIN|END)\b|.*#\s*(BEGIN|END) (SOLUTION|CHECK)")
 _DEFINES_A_CHECK = re.compile(r"\bcheck\.(question|mistake)\(")
 
 
-def _without(kinds: Sequence[str], cell: dict[str, Any]) -> str:
-    """The cell's source less its blocks of these kinds. A solution leaves a place for the answer."""
-    kept, inside = [], ""
-    for line in cell["source"].split("\n"):
-        if marker := _MARKER.fullmatch(line):
-            indent, begins, kind = marker[1], marker[2].upper() == "BEGIN", marker[3].upper()
-            if inside != ("" if begins else kind):
-                problem = f"### BEGIN {inside} is not closed" if inside else f"no ### BEGIN {kind} comes"
-                raise ValueError(f"{problem} before {line.strip()}.")
-            inside = kind if begins else ""
-            if begins and kind == "SOLUTION" and kind in kinds:
-                stub = f"{indent}{_YOUR_CODE}" + f"\n{indent}raise NotImplementedError" * bool(indent)
-                kept.append(stub if cell["cell_type"] == "code" else WRITE_HERE)
-        elif _NEARLY_A_MARKER.match(line):
-            raise ValueError(
-                f"{line.strip()!r} is no marker. Put ### BEGIN SOLUTION or CHECK on its own line."
-            )
-        elif inside not in kinds:
-            kept.append(line)
-    if inside:
-        raise ValueError(f"### BEGIN {inside} is not closed by ### END {inside}.")
-    return "\n".join(kept).strip("\n")
+def _last_check(code: list[Statement]) -> int:
+    return max((n for n, x in enumerate(code) if re.match(r"check[.(](?!all_passed)", x.source)), default=0)
+
+
+def _pictures(text: str, *cells: Cell) -> dict[str, Any]:
+    """The attachments that this text shows. One that only a model answer shows must go with that answer."""
+    return {k: v for cell in cells for k, v in cell.get("attachments", {}).items() if k in unquote(text)}
 
 
 class Master:
@@ -58,7 +42,7 @@ class Master:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        notebook = read_notebook(path)
+        notebook = parse_notebook(path.name, path.read_bytes())
         version = notebook.get("metadata", {}).get("lecturelib_homework", MASTER_FORMAT)
         if version != MASTER_FORMAT:
             raise ValueError(f"{path} has master format {version}. Update lecturelib to read it.")
@@ -66,8 +50,8 @@ class Master:
         self.blank_cells, self.solved_cells = [], []
         for number, cell in enumerate(self.cells, 1):
             with self._blaming(number):
-                self.solved_cells.append(cell | {"source": _without(["CHECK"], cell)})
-                self.blank_cells.append(cell | {"source": _without(["CHECK", "SOLUTION"], cell)})
+                self.solved_cells.append(cell | {"source": without(set(KINDS) - {SOLUTION}, cell)})
+                self.blank_cells.append(cell | {"source": without(KINDS, cell)})
                 if cell["cell_type"] == "code" and _DEFINES_A_CHECK.search(self.solved_cells[-1]["source"]):
                     raise ValueError("Students would see this check. Put it after ### BEGIN CHECK.")
         self.statements = statements(self.solved_cells)[0]
@@ -97,24 +81,21 @@ class Master:
             yield
         except (Exception, SystemExit) as error:
             lines = [line.strip() for line in self.cells[number - 1]["source"].splitlines()]
-            start = next((line for line in lines if line and not _MARKER.fullmatch(line)), "")
+            start = next((line for line in lines if line and not MARKER.fullmatch(line)), "")
             reason = str(error) if type(error) is ValueError else describe(error)
             if isinstance(error, AssertionError):
-                above = [n for n, c in enumerate(self.blank_cells[:number], 1) if _YOUR_CODE in c["source"]]
+                above = [n for n, c in enumerate(self.blank_cells[:number], 1) if YOUR_CODE in c["source"]]
                 reason = f"The solution in cell {max(above, default=number)} fails its own check: {reason}"
             raise ValueError(f"{self.path}, cell {number} (`{start[:40]}`): {reason}") from None
 
     def _run(self) -> Checks:
-        code, errors = statements(self.cells)
+        code, errors = statements([cell | {"source": without([MARK_SCHEME], cell)} for cell in self.cells])
         for number, error in (statements(self.blank_cells)[1] | errors).items():
             with self._blaming(number):
                 raise ValueError(error if number in errors else f"Without its hidden parts, it has a {error}")
         if not any(_DEFINES_A_CHECK.search(x.source) for x in code):
             raise ValueError(f"{self.path} is not a master: no cell calls check.question.")
-        last = max(
-            (n for n, x in enumerate(code) if re.match(r"check[.(](?!all_passed)", x.source)), default=0
-        )
-        namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
+        namespace: dict[str, Any] = {"__name__": "__main__"} | JUPYTER
         unseen_plots = patch.dict(os.environ, MPLBACKEND="Agg")
         with (
             unseen_plots,
@@ -122,7 +103,7 @@ class Master:
             contextlib.chdir(self.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
         ):
-            for statement in code[: last + 1]:
+            for statement in code[: _last_check(code) + 1]:
                 with self._blaming(statement.cell):
                     execute(statement.source, namespace)
         if not isinstance(check := namespace.get("check"), Checks) or not check._definitions:
@@ -131,6 +112,39 @@ class Master:
             )
         return check
 
+    def _written(self) -> Iterator[dict[str, Any]]:
+        """Each written question. Its prompt is the text above it, back to the nearest heading."""
+        above: list[Cell] = []
+        for cell, blank in zip(self.cells, self.blank_cells, strict=True):
+            if cell["cell_type"] == "code":
+                above = []
+            elif WRITE_HERE not in blank["source"]:
+                above.append(blank)
+            else:
+                prompt = re.split(r"(?m)^(?=#+ )", "\n\n".join(each["source"] for each in above))[-1]
+                model, label = without([], cell), blank["source"].replace(WRITE_HERE, "").strip()
+                pictures = {"prompt": _pictures(prompt, *above), "model": _pictures(model, cell)}
+                yield {"prompt": prompt, "label": label, "model": model, "pictures": pictures}
+                above = []
+
+    def sheet(self) -> Sheet:
+        written = list(self._written())
+        names = ["written"] if len(written) == 1 else [f"written_{n + 1}" for n in range(len(written))]
+        needed = {*self.hidden, *(question["through"] for question in self.hidden.values())}
+        last = max(
+            _last_check(self.statements), *(n for n, x in enumerate(self.statements) if x.binds & needed)
+        )
+        return Sheet(
+            name=self.name,
+            questions=self.hidden,
+            seen={name: len(question["cases"]) for name, question in self.public.items()},
+            avoid={name: list(definition.avoid) for name, definition in self.definitions.items()},
+            solved=[x.source for x in self.statements[: last + 1]],
+            given=[x.source for x in statements(self.blank_cells)[0]],
+            prose=[cell["source"] for cell in self.blank_cells if cell["cell_type"] != "code"],
+            written={unused(name, self.hidden): each for name, each in zip(names, written, strict=True)},
+        )
+
     def handout(self) -> dict[str, str]:
         """The text of the student's copy and of its check file, by file name."""
         cells: list[nbformat.NotebookNode] = []
@@ -138,8 +152,7 @@ class Master:
             if old["source"].strip():
                 make = getattr(nbformat.v4, f"new_{old['cell_type']}_cell")
                 cells.append(new := make(old["source"], id=f"cell-{len(cells):02}"))
-                # A picture that only a model answer shows must go with that answer.
-                if shown := {k: v for k, v in old.get("attachments", {}).items() if k in old["source"]}:
+                if shown := _pictures(old["source"], old):
                     new["attachments"] = shown
         sheet = nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=ANY_PYTHON))
         questions = ",\n".join(json.dumps(question) for question in self.public.values())

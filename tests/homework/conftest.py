@@ -1,3 +1,4 @@
+import csv
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,12 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from lecturetools.cli import main
+from lecturetools.grading.files import File
+from lecturetools.grading.marking import proved
 from lecturetools.grading.master import Master
+from lecturetools.grading.process import Limits
+from lecturetools.grading.submission import mark_file
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SHEETS = ["hw1_counts", "hw2_softmax", "hw3_sampling_cbow", "hw4_fasttext_glove", "hw5_evaluation"]
@@ -36,6 +42,31 @@ check(centre)""",
     "md:Why centre?",
     "md:**Answer**\n\n### BEGIN SOLUTION\nA secret reason.\n### END SOLUTION",
 ]
+CENTRE = "def centre(x):\n    return x - np.mean(x)"
+SPREAD = "def spread(x):\n    return max(abs(centre(x)))"
+RIGHT = [SETUP, CENTRE, "check(centre)", SPREAD, "check(spread)"]
+
+
+def centre_that(body):
+    return [SETUP, f"def centre(x):\n    {body}", SPREAD]
+
+
+def grade(*arguments):
+    return main(["homework", "grade", *map(str, arguments)])
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def marked(sheet, path, **limits):
+    return mark_file(sheet, File(path.name, str(path)), Limits(**limits))
+
+
+@cache
+def shipped_sheet(name):
+    return proved(shipped(name).sheet(), Limits())
 
 
 @cache
@@ -44,9 +75,15 @@ def shipped(name):
         return Master(NOTEBOOKS / "solutions" / f"{name}.ipynb")
 
 
+def as_cell(source):
+    if not isinstance(source, str):
+        return source
+    return new_markdown_cell(source[3:]) if source.startswith("md:") else new_code_cell(source)
+
+
 def save(path, sources):
-    """Write a notebook of these cells. One that starts with md: is Markdown."""
-    cells = [new_markdown_cell(s[3:]) if s.startswith("md:") else new_code_cell(s) for s in sources]
+    """Write a notebook of these cells, or their sources. One that starts with md: is Markdown."""
+    cells = [as_cell(source) for source in sources]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(nbformat.writes(new_notebook(cells=cells)), encoding="utf-8")
     return path
@@ -56,3 +93,8 @@ def save(path, sources):
 def tiny(tmp_path_factory):
     """The path of a master with two questions, of which the second uses the first."""
     return save(tmp_path_factory.mktemp("master") / "tiny.ipynb", TINY)
+
+
+@pytest.fixture(scope="session")
+def sheet(tiny):
+    return Master(tiny).sheet()

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from lecturetools.cli import main
-from tests.homework.conftest import NOTEBOOKS, TINY, save
+from tests.homework.conftest import NOTEBOOKS, TINY, as_cell, save
 
 
 def build(*masters, out):
@@ -30,6 +30,33 @@ def test_nothing_secret_is_handed_out(tiny, tmp_path):
     nbformat.validate(nbformat.reads(files["作业 1.ipynb"], 4))
 
 
+@pytest.mark.parametrize(
+    ("source", "is_solution", "left"),
+    [
+        ("md:Why?\n=== BEGIN MARK SCHEME ===\nsecret\n=== END MARK SCHEME ===", False, "Why?"),
+        (
+            "md:A:\n=== BEGIN SOLUTION ===\nsecret\n=== END SOLUTION ===",
+            True,
+            "A:\n*Write your answer here.*",
+        ),
+        ("md:secret ![](attachment:a.png)", True, "*Write your answer here.*"),
+        ("secret = 1", True, "# YOUR CODE HERE"),
+        ("x = 1\n### BEGIN HIDDEN TESTS\nassert 'secret'\n### END HIDDEN TESTS", False, "x = 1"),
+        (
+            "x = 1\n# === BEGIN MARK SCHEME ===\n1 point for the secret\n# === END MARK SCHEME ===",
+            False,
+            "x = 1",
+        ),
+    ],
+)
+def test_what_nbgrader_hides_is_stripped(tmp_path, source, is_solution, left):
+    cell = as_cell(source)
+    cell.metadata["nbgrader"] = {"solution": is_solution}
+    assert build(save(tmp_path / "m.ipynb", [cell, *TINY]), out=tmp_path / "out") == 0
+    assert nbformat.read(tmp_path / "out" / "m.ipynb", 4).cells[0].source == left
+    assert "secret" not in (tmp_path / "out" / "m.ipynb").read_text(encoding="utf-8")
+
+
 def test_markers_as_people_type_them_and_magics_are_accepted(tmp_path):
     cells = [s.replace("### BEGIN SOLUTION", "##begin solution ##").replace("\n", "\r\n") for s in TINY]
     assert (
@@ -50,6 +77,9 @@ def test_markers_as_people_type_them_and_magics_are_accepted(tmp_path):
         (2, "SOLUTION", "SOLUTON", "is no marker"),
         (2, "### ", "# the ", "cell 2 (`def centre(x):`): Put the solution markers inside centre"),
         (7, "### END SOLUTION", "", "cell 7"),
+        (6, "?", "? === BEGIN MARK SCHEME === secret", "cell 6"),
+        (6, "?", "?\n=== BEGIN MARKING ===", "is no marker"),
+        (6, "?", "?\n=== BEGIN MARK SCHEME ===\nsecret", "MARK SCHEME is not closed"),
         (3, "### END CHECK", "", "cell 3"),
         (5, "### ", "# the ", "Students would see this check"),
         (

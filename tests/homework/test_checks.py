@@ -30,7 +30,6 @@ def centre_with(body):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("x -= x.mean(); return x", "changed its argument x"),
         ("return (x - x.mean())[:, None]", "has shape (3, 1), and should have shape (3,)"),
         ("return x * np.nan", "NaN"),
         ("x - x.mean()", "`return` missing"),
@@ -46,6 +45,29 @@ def test_a_failure_is_explained_with_a_small_input(check, capsys, body, said):
     report = capsys.readouterr().out
     assert report.startswith("centre (1 point): failed")
     assert said in report and "x = [1. 2. 6.]" in report and "expected = [-2. -1.  3.]" in report
+
+
+def test_a_changed_argument_is_shown_before_and_after(check, capsys):
+    check(centre_with("x -= x.mean(); return x"))
+    report = capsys.readouterr().out
+    assert "changed its argument x" in report and "expected" not in report
+    assert "x before = [1. 2. 6.]" in report and "x after = [-2. -1.  3.]" in report
+    check(centre_with("x[1] += 1e-7; return x - x.mean()"))
+    assert "x[1] was 2.0 before, and 2.0000001 after" in capsys.readouterr().out
+
+
+def test_a_raise_left_above_the_answer_is_pointed_out(check, capsys):
+    def centre(x):
+        raise NotImplementedError
+        return x - x.mean()
+
+    def spread(x):
+        raise NotImplementedError
+
+    check(centre)
+    assert "above its `return`. Delete that line." in capsys.readouterr().out
+    check(spread)
+    assert capsys.readouterr().out == "spread (2.5 points): not attempted\n"
 
 
 def test_an_unknown_mistake_gets_values_and_no_guess(check, capsys):

@@ -9,6 +9,7 @@ import pytest
 import lecturelib as ll
 from tests.homework.conftest import shipped
 
+pytestmark = pytest.mark.slow
 DAYS = {"tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 
 

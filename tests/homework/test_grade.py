@@ -1,19 +1,25 @@
 """`lecturelib homework grade`, on a class that hands in everything that classes do."""
 
-import csv
 import json
 from types import SimpleNamespace
 
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
-from lecturetools.cli import main
-from lecturetools.grading import grading, submission
-from lecturetools.grading.master import Master
-from tests.homework.conftest import SETUP, TINY, save
+from tests.homework.conftest import (
+    CENTRE,
+    RIGHT,
+    SETUP,
+    SPREAD,
+    TINY,
+    centre_that,
+    grade,
+    marked,
+    rows_of,
+    save,
+)
 
-CENTRE = "def centre(x):\n    return x - np.mean(x)"
-SPREAD = "def spread(x):\n    return max(abs(centre(x)))"
-RIGHT = [SETUP, CENTRE, "check(centre)", SPREAD, "check(spread)"]
+pytestmark = pytest.mark.slow
 NOISE = [
     "def broken(:",
     "name = input()",
@@ -25,17 +31,20 @@ NOISE = [
     "\0",
     "1+" * 9999 + "1",
 ]
-LOOPS = ["while True:\n    np.zeros(1)", "while True:\n    x = centre(np.ones(2))"]
+SCALED = "def centre(x):\n    return x - scale * x.mean()"
+PASSED_THEN = new_code_cell(
+    "check(centre)", outputs=[new_output("stream", text="centre (1 point): passed\n")]
+)
 
 
-def centre_that(body):
-    return [SETUP, f"def centre(x):\n    {body}", SPREAD]
+def run_as(*cells):
+    return [new_code_cell(source, execution_count=count) for count, source in cells]
 
 
 FULL_MARKS = {
     "张 伟": [*RIGHT, "md:Why centre?", "md:**Answer**\n\n因为 <b>a</b> & b", "md:And more."],
     "=1+1": RIGHT,
-    "noisy": [*NOISE, *LOOPS, *RIGHT, *NOISE, *LOOPS],
+    "noisy": [*NOISE, "while True: pass", "import os; os._exit(1)", *RIGHT, *NOISE],
     "reordered": [
         SPREAD,
         "half = one / 2",
@@ -52,7 +61,6 @@ FULL_MARKS = {
     "broken setup": [SETUP + " oops", f"%%time\n{CENTRE}", f"{SPREAD}\nspread(\n"],
     "helpers": [
         "from numpy import *",
-        "while True:\n    scale = 2",
         "def helper(x):\n    return mean(x)",
         "scale = {}\nscale[0] = 1\ncentre = lambda x: x - scale[0] * helper(x)",
         "def helper(x):\n    return abs(x).max()\ndef spread(x):\n    return helper(centre(x))",
@@ -63,6 +71,19 @@ FULL_MARKS = {
         SPREAD.replace("e(x)", "e(x, True)"),
     ],
     "chatty": centre_that("print('x' * 10**7); display(x); open('litter', 'w'); return x - x.mean()"),
+    "rebinds later": [*RIGHT, "max = 3", "np = None", "from numpy import *"],
+    "rebinds above": [SETUP, "max = abs = np = 3", CENTRE, SPREAD],
+    "global from a call": [SETUP, SCALED, "def prepare():\n global scale\n scale = 1", "prepare()", SPREAD],
+    "right for a while": [SETUP, "scale = 2", SCALED, "scale = 1", "scale = 3", SPREAD],
+    "run out of order": run_as((1, SETUP), (4, "scale = 1"), (3, "scale = 2"), (5, SCALED), (6, SPREAD)),
+    "no setup": [CENTRE, SPREAD],
+    "raise below": centre_that("return x - x.mean()\n    raise NotImplementedError"),
+    "magic inside": ["%time scale = 1", *centre_that("%matplotlib inline\n    return x - scale * x.mean()")],
+    "draws": [
+        "import matplotlib.pyplot as plt",
+        *centre_that("return x - plt.plot(x)[0].get_ydata().mean()"),
+    ],
+    "own detrend": ["def detrend(x): return x - x.mean()", *centre_that("return detrend(x)")],
     "compares with library": ["import lecturelib as ll", *RIGHT, "ll.tokenize('a')"],
 }
 ONLY_SPREAD = {
@@ -70,9 +91,11 @@ ONLY_SPREAD = {
     "typo": (centre_that("return x - "), "Its cell has a SyntaxError"),
     "raises": (
         centre_that("return x - y"),
-        "NameError: name &#x27;y&#x27; is not defined, at `return x - y`",
+        "NameError: name &#x27;y&#x27; is not defined, at <code>return x - y</code>",
     ),
-    "floods for ever": (centre_that("while True: print('x' * 999)"), "stopped after"),
+    "alias": ([*centre_that("return x"), "c = centre", SPREAD.replace("centre", "c")], "is wrong"),
+    "stub": (centre_that("raise NotImplementedError"), "not attempted"),
+    "half done": (centre_that("y = x.mean()\n    raise NotImplementedError"), "returned None"),
     "kills": (centre_that("import os; os._exit(0)"), "ended or crashed"),
     "exits": (centre_that("exit()"), "SystemExit"),
     "asks": (centre_that("return input()"), "EOFError"),
@@ -80,8 +103,20 @@ ONLY_SPREAD = {
 }
 
 
-def grade(*arguments):
-    return main(["homework", "grade", *map(str, arguments)])
+# The cells, the score, and the reason for review.
+IN_DOUBT = {
+    "markdown": ([SETUP, f"md:{CENTRE}", SPREAD], "3.5", "centre passes only if cell 2 is run as code"),
+    "helper in markdown": (["md:scale = 1", SETUP, SCALED, SPREAD], "3.5", "cell 1 is run as code"),
+    "wrong in markdown": ([SETUP, "md:def centre(x): return x", SPREAD], "2.5", "cell 2, which is Markdown"),
+    "raise above": (centre_that("raise NotImplementedError\n    return x - x.mean()"), "3.5", "leftover"),
+    "misspelt": ([SETUP, CENTRE.replace("centre", "center"), SPREAD], "2.5", "there is a center"),
+    "never defined": (["if False:\n def centre(x): return x - x.mean()", SPREAD], "2.5", "does not define"),
+    "own module": (["from mine import mean", *centre_that("return x - mean(x)")], "2.5", "module or file"),
+    "deleted cell": ([SETUP, SCALED, PASSED_THEN, SPREAD], "2.5", "passed its check when the student"),
+    "too long": ([*RIGHT, f"x = {[1] * 200_000}"], "3.5", "cell 6 is too large"),
+    "floods for ever": (centre_that("while True: print('x' * 999)"), "2.5", "centre timed out"),
+    "needs a slow cell": (["while True: scale = 1", SETUP, SCALED, SPREAD], "2.5", "cell 1 timed out"),
+}
 
 
 def contents(folder):
@@ -105,7 +140,7 @@ def graded(tiny, tmp_path_factory):
         "__MACOSX/._noisy": RIGHT,
     }
     for name, cells in (
-        FULL_MARKS | {name: cells for name, (cells, _) in ONLY_SPREAD.items()} | others
+        FULL_MARKS | {name: cells for name, (cells, *_) in (ONLY_SPREAD | IN_DOUBT).items()} | others
     ).items():
         save(folder / f"{name}.ipynb", cells)
     bare = json.dumps({"cells": [{"cell_type": "code", "source": source} for source in RIGHT]})
@@ -119,13 +154,8 @@ def graded(tiny, tmp_path_factory):
     for name, content in files.items():
         (folder / name).write_bytes(content)
     before = contents(folder)
-    # Most of this class is marked under the default limit, which a busy machine cannot reach by chance.
-    with pytest.MonkeyPatch.context() as patch:
-        run = grading.run
-        patch.setattr(grading, "run", lambda m, s, limit: run(m, s, 3 if "for ever" in s.student else limit))
-        assert grade(tiny, folder, "--out", out) == 0
-    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = {row["student"]: row for row in csv.DictReader(file)}
+    assert grade(tiny, folder, "--out", out, "--timeout", 4) == 0
+    rows = rows_of(out / "grades.csv")
     pages = {path.stem: path.read_text(encoding="utf-8") for path in out.rglob("*.html")}
     return SimpleNamespace(rows=rows, pages=pages, out=out, unchanged=contents(folder) == before)
 
@@ -133,12 +163,12 @@ def graded(tiny, tmp_path_factory):
 @pytest.mark.parametrize("student", [*FULL_MARKS, "bare", "ann/hw.ipynb"])
 def test_right_answers_earn_their_marks(graded, student):
     row = graded.rows["'=1+1" if student == "=1+1" else student]
-    assert list(row.values())[1:] == ["3.5", "3.5", "ok", "1", "2.5"]
+    assert list(row.values())[1:] == ["3.5", "3.5", "ok", "1", "2.5", "3.5"]
 
 
 @pytest.mark.parametrize("student", ONLY_SPREAD)
 def test_a_bad_function_costs_its_own_question_alone(graded, student):
-    assert list(graded.rows[student].values())[1:] == ["2.5", "3.5", "ok", "0", "2.5"]
+    assert list(graded.rows[student].values())[1:] == ["2.5", "3.5", "ok", "0", "2.5", "2.5"]
     assert ONLY_SPREAD[student][1] in graded.pages[student]
 
 
@@ -160,54 +190,50 @@ def test_what_needs_review_says_why(graded, student, reason):
     assert reason in graded.rows[student]["status"] and reason in graded.pages[student]
 
 
+@pytest.mark.parametrize("student", IN_DOUBT)
+def test_a_doubtful_mark_is_never_silent(graded, student):
+    _, score, reason = IN_DOUBT[student]
+    assert graded.rows[student]["score"] == score and reason in graded.rows[student]["status"]
+
+
+def test_the_summary_counts_passes_and_named_mistakes(graded):
+    with_code = [row for row in graded.rows.values() if row["score"] != "0"]
+    passed = sum(row["centre"] == "1" for row in with_code)
+    assert f"{passed} of {len(with_code)} passed" in graded.pages["summary"]
+    assert "1 × That is the median." in graded.pages["summary"]
+
+
 def test_every_student_has_a_row_and_a_page_and_an_untouched_submission(graded):
-    assert len(graded.rows) == len(FULL_MARKS) + len(ONLY_SPREAD) + 11
+    assert len(graded.rows) == len(FULL_MARKS) + len(ONLY_SPREAD) + len(IN_DOUBT) + 11
     assert len(list((graded.out / "feedback").rglob("*.html"))) == len(graded.rows)
     assert graded.rows["bo/hw.ipynb"]["score"] == "2.5"
     assert graded.unchanged
-    header = "\ufeffstudent,score,max_score,status,centre,spread\r\n"
+    header = "\ufeffstudent,score,max_score,status,centre,spread,total\r\n"
     assert (graded.out / "grades.csv").read_bytes().startswith(header.encode())
 
 
 def test_written_answers_are_gathered_as_text(graded):
-    answer = "**Answer**\n\n因为 &lt;b&gt;a&lt;/b&gt; &amp; b\nAnd more."
+    answer = "因为 &lt;b&gt;a&lt;/b&gt; &amp; b"
     assert answer in graded.pages["written"] and answer in graded.pages["张 伟"]
-    assert "Why centre?" not in graded.pages["written"]
+    assert graded.pages["written"].count("Why centre?") == 1
     assert [name for name, page in graded.pages.items() if "secret" in page] == ["written"]
 
 
-def test_answers_to_the_inputs_that_students_saw_are_not_enough(tiny, tmp_path):
-    master = Master(tiny)
-    seen = {
-        str(case["arguments"][0]["array"]): case["expected"][0]["array"]
-        for case in master.public["centre"]["cases"]
-    }
-    path = save(tmp_path / "a.ipynb", centre_that(f"return {seen}.get(str(x.tolist()), x)"))
-    verdict = grading.mark(master, {"a": path})[0].verdicts["centre"]
-    assert verdict.status == "failed" and verdict.detail.startswith("Right on 2 of 5")
-
-
-def test_a_function_that_eats_memory_is_stopped(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(submission, "MEMORY_GB", 0.2)
-    path = save(tmp_path / "a.ipynb", centre_that("import time; held = np.ones(4 * 10**7); time.sleep(99)"))
-    verdicts = grading.mark(Master(tiny), {"a": path})[0].verdicts
-    assert "memory" in verdicts["centre"].detail and verdicts["spread"].status == "passed"
-
-
-def test_the_timeout_flag_and_an_output_folder_among_the_submissions(tiny, tmp_path):
-    save(tmp_path / "a.ipynb", centre_that("import time; time.sleep(99)"))
-    save(tmp_path / "out" / "last time.ipynb", RIGHT)
-    assert grade(tiny, tmp_path, "--out", tmp_path / "out", "--timeout", 0.5) == 0
-    assert [path.name for path in (tmp_path / "out" / "feedback").iterdir()] == ["a.html"]
-    assert "stopped after 0.5 seconds" in (tmp_path / "out/feedback/a.html").read_text(encoding="utf-8")
+def test_answers_to_the_inputs_that_students_saw_are_not_enough(sheet, tmp_path):
+    cases = sheet.questions["centre"]["cases"][: sheet.seen["centre"]]
+    seen = {str(case["arguments"][0]["array"]): case["expected"][0]["array"] for case in cases}
+    path = save(tmp_path / "a.ipynb", [*centre_that(f"return {seen}.get(str(x.tolist()), x)"), PASSED_THEN])
+    submission = marked(sheet, path)
+    assert submission.verdicts["centre"].detail.startswith("Right on 2 of 5") and submission.status == "ok"
 
 
 def test_a_library_function_that_the_solution_uses_is_allowed(tmp_path):
     cells = [
-        s.replace("return x -", "from lecturelib import tokenize; tokenize('a'); return x -") for s in TINY
+        s.replace("return x -", "from lecturelib.objectives import softmax; softmax(x); return x -")
+        for s in TINY
     ]
-    path = save(tmp_path / "master.ipynb", cells)
-    assert grading.mark(Master(path), {"a": path})[0].status == "ok"
+    assert grade(save(tmp_path / "master.ipynb", cells), tmp_path, "--out", tmp_path / "out") == 0
+    assert rows_of(tmp_path / "out" / "grades.csv")["master"]["status"] == "ok"
 
 
 def test_mistaken_commands_get_one_line(tiny, tmp_path, capsys):
@@ -222,6 +248,8 @@ def test_mistaken_commands_get_one_line(tiny, tmp_path, capsys):
         ([tiny, tmp_path / "nothing", "--out", out], "no submissions"),
         ([tiny, folder, "--out", folder], "another --out"),
         ([tiny, folder, "--out", out, "--timeout", 0], "--timeout must be"),
+        ([tiny, folder, "--out", out, "--column", "hw"], "go together"),
+        ([tiny, folder / "a.ipynb", "--out", out], "not a folder or a whole zip"),
         ([folder / "a.ipynb", folder, "--out", out], "not a master"),
         ([save(tmp_path / "m.ipynb", leaning), folder, "--out", out], "centre fails when it is graded"),
     ]:

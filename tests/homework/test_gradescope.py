@@ -6,16 +6,19 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from lecturetools.cli import main
-from tests.homework.conftest import save
-from tests.homework.test_grade import RIGHT, centre_that
+from lecturetools.grading import autograder
+from lecturetools.grading.process import Limits
+from tests.homework.conftest import RIGHT, centre_that, save
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs its scripts on Ubuntu")
 def test_the_zip_sets_up_and_grades(tiny, tmp_path):
     assert main(["homework", "gradescope", str(tiny), "--out", str(tmp_path / "a.zip")]) == 0
@@ -48,6 +51,14 @@ def test_the_zip_sets_up_and_grades(tiny, tmp_path):
     assert "That is the median." in tests[0]["output"] and tests[0]["visibility"] == "after_published"
     save(root / "submission" / "final.ipynb", RIGHT)
     assert sum(test["score"] for test in results()["tests"]) == 3.5
+
+
+@pytest.mark.slow
+def test_there_is_a_result_before_the_container_runs_out_of_time(sheet, tmp_path):
+    for name in "ab":
+        save(tmp_path / f"{name}.ipynb", centre_that("import time; time.sleep(999)"))
+    results = autograder.results(sheet, tmp_path, Limits(deadline=time.monotonic() + 1))
+    assert "needs review: grading did not finish" in results["output"] and len(results["tests"]) == 2
 
 
 def test_the_zip_cannot_replace_its_master(tiny, capsys):

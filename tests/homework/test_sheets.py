@@ -12,10 +12,9 @@ import pytest
 
 from lecturelib.homework import Checks
 from lecturelib.homework.values import difference
-from lecturetools.grading.grading import mark
 from lecturetools.grading.source import statements
 from tests.homework import answers
-from tests.homework.conftest import NOTEBOOKS, SHEETS, save, shipped
+from tests.homework.conftest import NOTEBOOKS, SHEETS, marked, save, shipped, shipped_sheet
 
 HANDOUTS = NOTEBOOKS / "homework"
 
@@ -24,6 +23,7 @@ MISTAKES = [
     ("build_vocabulary", "sorted(word for", "list(word for", "alphabetical"),
     ("build_vocabulary", ">= min_count", "> min_count", "exactly min_count"),
     ("all_cosines", " + 1e-12", "", "row of zeros"),
+    ("all_cosines", "for b in B]", "if a.sum() and b.sum() else 0 for b in B]", "add up to 0"),
     ("ramped_counts", "t + m + 1)", "t + m)", "off by one"),
     ("ramped_counts", "range(t - m, t + m + 1)", "range(t - m + 1, t + m)", "off by one"),
     ("ramped_counts", "0 <= s <", "s <", "wraps"),
@@ -43,6 +43,7 @@ MISTAKES = [
     ("row_softmax", "max(row)", "S.max()", "overflows"),
     ("row_softmax", "in S])", "in S.T]).T", "wrong axis"),
     ("numerical_gradient", "x.flat[i] += h  # back", "", "not restored"),
+    ("numerical_gradient", "/ h / 2", "/ 2 * h", "multiply by h"),
     ("batch_loss", "p @ U - U[o]", "U[o] - p @ U", "sign"),
     ("batch_loss", "J -=", "J +=", "sign"),
     ("batch_loss", "in range(len(U))", "in [o]", "Only u_o"),
@@ -117,21 +118,45 @@ def test_a_planted_mistake_is_named(name, right, wrong, cause, capsys, monkeypat
     assert " expected = " in report and " yours = " in report
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "up = down = x; up[i] += h; down[i] -= h; g[i] = (f(up) - f(down)) / (2 * h)",
+        "y = x; y[i] += h; a = f(y); y = x; y[i] -= h; g[i] = (a - f(y)) / (2 * h)",
+        "y = x; y[i] += h; a = f(y); y[i] -= 2 * h; g[i] = (a - f(y)) / (2 * h)",
+    ],
+)
+def test_a_nudge_without_a_copy_is_named(steps, capsys, monkeypatch):
+    start = "def numerical_gradient(f, x, h):\n g = 0 * x\n for i in np.ndindex(x.shape):"
+    exec(f"{start} {steps}\n return g", namespace := {"np": np})
+    assert re.search(
+        r"Likely cause: .*`y = x`", checked(namespace["numerical_gradient"], capsys, monkeypatch)
+    )
+
+
 @pytest.mark.parametrize("name", SHEETS)
 def test_a_second_right_answer_passes_in_the_sheet(name, capsys, monkeypatch):
     for question in shipped(name).public:
         assert "): passed" in checked(getattr(answers, question), capsys, monkeypatch)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHEETS)
 def test_the_master_and_the_second_answers_get_full_marks_and_a_blank_sheet_none(name, tmp_path):
     master = shipped(name)
     second = save(tmp_path / "second.ipynb", [inspect.getsource(answers)])
-    marked = mark(master, {"master": master.path, "second": second, "blank": HANDOUTS / f"{name}.ipynb"})
-    statuses = [{verdict.status for verdict in each.verdicts.values()} for each in marked]
+    three = [marked(shipped_sheet(name), path) for path in (master.path, second, HANDOUTS / f"{name}.ipynb")]
+    statuses = [{verdict.status for verdict in each.verdicts.values()} for each in three]
     assert statuses == [{"passed"}, {"passed"}, {"not attempted"}]
-    assert [each.status for each in marked] == ["ok"] * 3
-    assert [bool(each.written) for each in marked] == [True, False, False]
+    assert [each.status for each in three] == ["ok"] * 3
+    assert [list(each.written) for each in three[1:]] == [[], []] and "written" in three[0].written
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_a_masters_stored_checks_are_those_of_its_present_inputs(name):
+    outputs = (output for cell in shipped(name).cells for output in cell.get("outputs", []))
+    counts = re.findall(r"Right on all (\d+)", "".join("".join(x.get("text", "")) for x in outputs))
+    assert [*map(int, counts)] == [len(question["cases"]) for question in shipped(name).public.values()]
 
 
 @pytest.mark.parametrize("name", SHEETS)
