@@ -63,8 +63,8 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
             print(f"{name}: not tried yet. Replace `raise NotImplementedError`, and run this cell again.")
         else:
             print(f"✗ {name}: not right yet.")
-        for line in detail.splitlines():
-            print(line if line.startswith(" ") else textwrap.fill(line, 100, subsequent_indent="  "))
+            for line in detail.splitlines():
+                print(line if line.startswith(" ") else textwrap.fill(line, 100, subsequent_indent="  "))
         print("Until it is right, the cells below use the course's version.")
         return definition.solution
 
