@@ -77,8 +77,8 @@ def descent_paths(surface: str = "valley") -> Demo:
     """Gradient descent on the "valley", the "two dips" or the "tiny skip-gram"."""
     require_choice("surface", surface, SURFACES)
     controls = {
-        "alpha": slider("step size η", 0.9, 0.05, 1.2, 0.05),
+        "alpha": slider("learning rate η", 0.9, 0.05, 1.2, 0.05),
         "noise": slider("noise", 0.0, 0.0, 0.5, 0.1),
         "name": menu("loss", SURFACES, surface),
     }
-    return Demo("Move the step size. Each path runs from a square to a star.", _draw, controls)
+    return Demo("Move the learning rate. Each path runs from a square to a star.", _draw, controls)

@@ -1,6 +1,5 @@
 """Which rows of U have a gradient: all of them under the softmax, a handful under negative sampling."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -22,13 +21,16 @@ def touches(corpus: Corpus, pairs: int, negatives: int) -> np.ndarray:
 
 
 def _draw_rows(ax: Axes, name: str, touched: np.ndarray) -> None:
-    """Each row is one spot of a square, in reading order."""
-    side, rows = math.ceil(math.sqrt(len(touched))), np.flatnonzero(touched)
-    size = float(np.clip(40 / len(rows) ** 0.35, 2, 8))  # at its true size, a lone row could not be seen
-    ax.plot(rows % side, rows // side, "s", color=plots.U, markersize=size, markeredgewidth=0, clip_on=False)
-    ax.set(xlim=(-1, side), ylim=(side, -1), xticks=[], yticks=[], facecolor="#EEEEEE")
+    """The matrix, with a line across it for each row that is touched."""
+    rows = np.flatnonzero(touched)
+    ax.set(xlim=(0, 1), ylim=(len(touched) - 0.5, -0.5), xticks=[], yticks=[])
+    ax.set_facecolor(plots.U if touched.all() else "#EEEEEE")
+    if not touched.all():
+        width = min(2, 12 / len(rows) ** 0.65)  # at its true height, a lone row could not be seen
+        ends = np.tile([0, 1, np.nan], len(rows))  # one broken line is quicker to draw than thousands
+        ax.plot(ends, rows.repeat(3), color=plots.U, linewidth=width, snap=False, clip_on=False)
     ax.set_title(f"{name}: {len(rows):,}", pad=12)
-    ax.set_xlabel("rows of U, commonest on top")
+    ax.set(xlabel="d columns", ylabel="a row for each word")
     ax.spines[:].set_visible(False)
 
 
@@ -36,7 +38,7 @@ def _draw(corpus: Corpus, figure: Figure, pairs: int, negatives: int) -> None:
     times = touches(corpus, pairs, negatives)
     figure.set_layout_engine("none")
     dense, sparse, bars = (
-        figure.add_axes((x, 0.15, width, 0.74)) for x, width in [(0.01, 0.29), (0.34, 0.29), (0.79, 0.18)]
+        figure.add_axes((x, 0.15, width, 0.74)) for x, width in [(0.06, 0.2), (0.38, 0.2), (0.79, 0.18)]
     )
     _draw_rows(dense, "Softmax", np.ones(len(times)))
     _draw_rows(sparse, "Negative sampling", times)

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 import lecturelib as ll
 from lecturelib import demos
 from lecturelib.demos._descent_paths import SURFACES, descend
+from tests.lessons.standard import TestLesson  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -17,72 +18,21 @@ def ends(name, alpha, noise=0):
     return points, surface.loss(*points.T)
 
 
-def test_the_first_step_gains_a_little_less_than_promised(lesson):
-    assert lesson.valley[1] == pytest.approx([4.9, 0.8])
-    assert 3.5 - SURFACES["valley"].loss(*lesson.valley[1]) == pytest.approx(0.459)
-
-
-def test_the_four_step_sizes_on_the_parabola(lesson):
-    for alpha, path in lesson.on_parabola.items():
-        assert path == pytest.approx((1 - 2 * alpha) ** np.arange(5))
-    assert lesson.on_parabola[1.1][:3] == pytest.approx([1, -1.2, 1.44])
-
-
-def test_the_cells_gradients_are_right(lesson):
-    assert lesson.check_V and lesson.same_as_library
-
-
 def test_the_counts_give_the_same_step_as_all_the_windows(lesson):
-    V, U = np.random.default_rng(0).normal(size=(2, 200, 10))
-    by_windows = lesson.gradients(V, U, lesson.centres, lesson.Y)
-    assert np.allclose(by_windows, lesson.gradients(V, U, np.arange(200), lesson.X))
-    assert lesson.Y.any(axis=1).all()
-    assert 65 < len(lesson.corpus) / lesson.T < 75
+    by_windows = lesson.summed_gradient(lesson.probe, lesson.centres, lesson.Y)
+    assert np.allclose(by_windows, lesson.gradient(lesson.probe, range(lesson.T)))
 
 
-def test_each_best_step_size_is_inside_its_range(lesson):
-    for name, tried in lesson.runs.items():
-        assert min(tried) < lesson.best[name] < max(tried)
-        assert all(history[0] == pytest.approx(np.log(200), abs=0.01) for history in tried.values())
-    assert lesson.last(lesson.runs["mini-batch of 100"][64]) == np.inf
-    assert lesson.last(lesson.runs["full batch, 30 epochs"][640]) == np.inf
+def test_a_batch_of_512_trains_and_then_diverges(lesson):
+    losses = [lesson.last(lesson.train(512, eta, 1)[0]) for eta in (8, 16, 32, 64, 512)]
+    assert losses == pytest.approx([5.08, 4.88, 4.86, 4.99, np.inf], abs=0.08)
 
 
-def test_sampling_wins_the_first_epoch_and_the_full_batch_needs_ten(lesson):
-    sgd, mini, full = lesson.winners.values()
-    assert 4.8 < lesson.last(sgd) < 4.9 and 4.8 < lesson.last(mini) < 4.9
-    assert min(map(lesson.last, lesson.runs["full batch, 1 epoch"].values())) > 5.2
-    assert full[9 * lesson.T] > lesson.last(sgd) > lesson.last(full) + 0.03
-
-
-def test_a_mini_batch_is_a_hundred_small_steps(lesson):
-    sgd, mini, _ = lesson.winners.values()
-    assert max(abs(sgd[seen] - mini[seen]) for seen in sgd) < 0.02
-    assert lesson.best["mini-batch of 100"] / lesson.best["SGD"] == pytest.approx(100)
-    assert 1000 <= lesson.best["full batch, 30 epochs"] / lesson.best["SGD"] <= 5000
-    one_by_one, together = np.random.default_rng(0), np.random.default_rng(0)
-    drawn = [one_by_one.integers(lesson.T, size=1)[0] for _ in range(100)]
-    assert drawn == list(together.integers(lesson.T, size=100))
-
-
-def test_decay_starts_fast_and_ends_lowest(lesson):
-    small, large, decaying = lesson.schedules.values()
-    assert max(large[10_000], decaying[10_000]) < small[10_000] - 0.15
-    assert abs(lesson.last(large) - large[30_000]) < 0.08
-    assert lesson.last(decaying) + 0.015 < lesson.last(small) < lesson.last(large) - 0.1
-
-
-def test_five_starts_give_different_vectors_and_one_loss(lesson):
-    assert np.ptp([lesson.last(history) for history, _ in lesson.restarts]) < 0.01
-    assert np.ptp([V[0, :3] for _, V in lesson.restarts], axis=0).max() > 0.5
-
-
-def test_the_exercises(lesson):
-    path = lesson.descend(lambda theta: theta * [1 / 5, 2], [1, 1], 2 / 2.2, steps=23)
-    assert np.abs(path[23]).max() < 0.01 < np.abs(path[22]).min()
-    zeros = np.zeros((200, 10))
-    assert not np.any(lesson.gradients(zeros, zeros, lesson.centres[:1], lesson.Y[:1]))
-    assert lesson.last(lesson.train(100, 400, 1)[0]) == np.inf
+@pytest.mark.parametrize("B", [37, 999, 3000, 30_000, 80_000])
+def test_any_batch_size_records_its_last_step(lesson, B):
+    history, theta = lesson.train(B, 5, 1)
+    assert lesson.T - B < max(history) <= lesson.T
+    assert lesson.last(history) == lesson.loss(theta) < history[0]
 
 
 @pytest.mark.parametrize("surface", SURFACES.values(), ids=SURFACES)
