@@ -100,14 +100,14 @@ def test_a_cell_that_changes_when_run_again_is_noticed(tmp_path, sources):
         assert list(standard.changes_when_run_again(Run(tmp_path / "a.ipynb", 0)))
 
 
-def test_a_right_answer_in_other_types_can_drive_the_lesson(capsys):
+def test_a_right_answer_in_other_types_and_names_can_drive_the_lesson(capsys):
     @your_turn("04")
     def predict(v, U):
         exps = [np.exp(u @ v) for u in U]
         return [x / sum(exps) for x in exps]
 
     assert capsys.readouterr().out.startswith("✓")
-    assert (2 * predict(np.zeros(2), np.eye(2))).tolist() == [1, 1]
+    assert (2 * predict(v_c=np.zeros(2), U=np.eye(2))).tolist() == [1, 1]
 
 
 def test_a_turn_with_the_wrong_name_or_lesson_lists_the_right_ones():

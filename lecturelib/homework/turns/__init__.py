@@ -1,5 +1,6 @@
 """The "Your turn" cells of the lessons. `lesson_NN.py` holds one lesson's solutions, inputs and mistakes."""
 
+import inspect
 import pkgutil
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -58,7 +59,7 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
             print(f"✓ {name}: {detail} The cells below now use your function.")
             examples = decode(question["cases"][-1]["expected"])
             example = examples[0] if len(examples) == 1 else tuple(examples)
-            return function if definition.through else _returning_like(example, function)
+            return _in_place_of(definition.solution, function, None if definition.through else example)
         if status == BLANK:
             print(f"{name}: not tried yet. Replace `raise NotImplementedError`, and run this cell again.")
         else:
@@ -71,16 +72,22 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
     return check
 
 
-def _returning_like(example: Any, function: Callable) -> Callable:
-    """A check takes a list for an array or a tuple. The cells below it would not."""
+def _in_place_of(solution: Callable, function: Callable, example: Any) -> Callable:
+    """A check forgives renamed parameters, and a list for an array. The cells below it would not."""
 
-    def like(example: Any, value: Any) -> Any:
-        if isinstance(example, np.ndarray):
-            return np.asarray(value) if isinstance(value, list | tuple) else value
-        if isinstance(example, tuple) and len(value) == len(example):
-            return tuple(map(like, example, value))
-        if isinstance(example, list) and example:
-            return [like(example[0], item) for item in value]
-        return value
+    @wraps(function)
+    def adapted(*args: Any, **options: Any) -> Any:
+        args = inspect.signature(solution).bind(*args, **options).args if options else args
+        return _like(example, function(*args))
 
-    return wraps(function)(lambda *args, **options: like(example, function(*args, **options)))
+    return adapted
+
+
+def _like(example: Any, value: Any) -> Any:
+    if isinstance(example, np.ndarray):
+        return np.asarray(value) if isinstance(value, list | tuple) else value
+    if isinstance(example, tuple) and len(value) == len(example):
+        return tuple(map(_like, example, value))
+    if isinstance(example, list) and example:
+        return [_like(example[0], item) for item in value]
+    return value

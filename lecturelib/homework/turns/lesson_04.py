@@ -104,6 +104,10 @@ def _with_error(error_of: Callable) -> Callable:
             _with_error(lambda p, y: (p - 1) * y),
             lambda v_c, o, U: (*skipgram(v_c, o, U)[:2], skipgram(v_c, o, U)[2] * np.eye(len(U))[:, [o]]),
         ],
+        "The loss still needs p, and `error = p` is no copy. Use p.copy().": lambda v_c, o, U: (
+            np.log(predict(v_c, U)[o] - 1),
+            *skipgram(v_c, o, U)[1:],
+        ),
         "grad_U is transposed. It has a row for each word, so the error comes first.": lambda *given: (
             *skipgram(*given)[:2],
             skipgram(*given)[2].T,

@@ -8,7 +8,7 @@ from lecturelib.homework.turns import turn
 
 
 @turn(
-    lambda rng: [np.array([0.0, 1.0]), np.array([-4.0, -0.5, 2.0])],
+    lambda rng: [1.0, np.array([0.0, 1.0]), np.array([-4.0, -0.5, 2.0])],
     {
         "A high score must give a high probability. Check the sign inside exp.": lambda s: sigmoid(-s),
         "Put brackets round the whole denominator.": lambda s: 1 + np.exp(-s),
