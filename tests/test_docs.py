@@ -46,6 +46,12 @@ def test_links_resolve(page):
     assert list(broken_links(page)) == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_a_link_named_for_a_section_leads_to_it(page):
+    for lesson, section, link in re.findall(r"\[(\d\d)\.(\d+)\]\(([^)]*)\)", prose(page)):
+        assert re.search(rf"\b{lesson}_\w+\.ipynb#{section}\.-", link), link
+
+
 def test_a_broken_link_is_noticed(tmp_path):
     page = tmp_path / "a.md"
     page.write_text("# A `b`, c\n[1](#a-b-c) [2](a.md) [3](a.md#gone) [4](gone.md)", encoding="utf-8")
