@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -64,8 +65,8 @@ def _one_of(text: str, names: Collection[str], kind: str) -> str:
 def _points(text: str, question: str, sheet: Sheet) -> float | None:
     if not text:
         return None
-    plain = text.replace("−", "-").replace(",", ".")
-    if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)", plain):
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".")
+    if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?0?[0-9])?", plain):
         raise ValueError(f"{text!r} is not a number of points.")
     points = float(plain)
     if points < 0 and question not in adjustments(sheet):

@@ -16,14 +16,14 @@ _DECORATION = re.compile(r"\s*(\(\d+\)|\[[^\]]*\]\s*\|\d+|\|\d+)$")
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class Roster:
     def __init__(self, path: Path, column: str) -> None:
         def matching(names: list[str]) -> list[int]:
             exact = [n for n, name in enumerate(names) if name == column]
-            bare = [{_plain(name), _plain(_DECORATION.sub("", name))} for name in names]
+            bare = [{_plain(name), _DECORATION.sub("", _plain(name))} for name in names]
             return exact or [n for n, forms in enumerate(bare) if _plain(column) in forms]
 
         self._table = Table.read(path, lambda names: bool(matching(names)), f"a column {column!r}")

@@ -149,7 +149,7 @@ def marks_from(text, sheet, tmp_path):
 
 def test_marks_as_a_spreadsheet_saves_them(sheet, tmp_path):
     text = "\ufeffMarks;;;\nQuestion;Student;Points;Comment\n;;;\n"
-    text += 'Written;Ann ;1,5;"a;\nb"\nlate;\'=x;−1\nwritten;gone;;'
+    text += 'Written;Ann ;１,５;"a;\nb"\nlate;\'=x;−1\nwritten;gone;;'
     expected = {"ann": [Mark("written", 1.5, "a;\nb")], "=x": [Mark("late", -1, "")]}
     assert marks_from(text, sheet, tmp_path) == expected and is_filled(tmp_path / "m.csv")
 
