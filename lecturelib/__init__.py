@@ -17,7 +17,7 @@ _HOMES = {
     "load_ner": "datasets.entities",
     "load_published": "datasets.optional",
     "load_wordnet": "datasets.wordnet",
-    "tokenize": "text",
+    "tokenize": "support.text",
     "train_cbow": "models.word2vec",
     "train_fasttext": "models.fasttext",
     "train_glove": "models.glove",
