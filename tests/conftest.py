@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
+from lecturetools import minilm
 
 collect_ignore = ["released"]  # nbval would run the master in it
 
@@ -14,3 +15,9 @@ def two_topics():
     """A corpus in which each sentence is all animals or all fruit."""
     rng = np.random.default_rng(0)
     return ll.Corpus.from_sentences(rng.choice(topic, 6).tolist() for topic in [ANIMALS, FRUITS] * 150)
+
+
+@pytest.fixture(autouse=True)
+def no_hub(monkeypatch):
+    """A test's empty cache is not filled from the real hub. test_minilm.py has a hub of its own."""
+    monkeypatch.setattr(minilm.Fetch, "_ask", lambda self: None)

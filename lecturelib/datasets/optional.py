@@ -11,7 +11,6 @@ from lecturelib.datasets.cache import cached, home
 from lecturelib.support.files import replacing
 from lecturelib.support.progress import progress_bar
 from lecturelib.support.settings import require_choice
-from lecturelib.vectors import WordVectors
 
 _GENSIM_DATA = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 _GITHUB_FILES = "https://raw.githubusercontent.com"
@@ -50,16 +49,8 @@ def download(name: str) -> Path:
     return cached(_entry(name), partial(_whole_text, name), partial(_fetch, name))
 
 
-def load_published(*, limit: int | None = 100_000) -> dict[str, WordVectors]:
-    """By name, the first `limit` words of whatever `lecturelib data --get glove-N` has fetched.
-
-    It downloads nothing new, so the result may be empty.
-    """
-    return {
-        f"GloVe 6B, {name.removeprefix('glove-')}d": WordVectors.load(download(name), limit=limit)
-        for name in DOWNLOADS
-        if name.startswith("glove-") and (home() / _entry(name)).exists()
-    }
+def is_downloaded(name: str) -> bool:
+    return (home() / _entry(name)).exists()
 
 
 def _entry(name: str) -> str:

@@ -6,22 +6,35 @@ from typing import Any
 
 import lecturelib as ll
 from lecturelib.support.files import check_destination
+from lecturelib.support.settings import require_choice
 from lecturetools import doctor, install, refresh
 
 
 def _data(args: argparse.Namespace) -> None:
     from lecturelib.datasets import cache, fetch, optional, trained
-    from lecturetools import pack
+    from lecturetools import minilm, pack
 
     if args.export:
         check_destination(args.export)
-    if args.pack:
-        print(f"Checked and unpacked {pack.import_pack(args.pack)} files.")
     for name in args.get:
-        print(f"{name} is at {optional.download(name)}")
+        require_choice("--get", name, ["minilm", *optional.DOWNLOADS])
+    if args.pack and args.pack.is_dir():
+        minilm.copy_from(args.pack)
+        print("Checked and copied MiniLM.")
+    elif args.pack:
+        print(f"Checked and unpacked {pack.import_pack(args.pack)} files.")
+    from_the_hub = minilm.Fetch()
+    for name in args.get:
+        if name != "minilm":
+            print(f"{name} is at {optional.download(name)}")
     for name in fetch.SOURCES:
-        fetch.data_folder(name)
-    print(f"The data is ready in {cache.home()}: {ll.load_corpus()}")
+        fetch.drop_unused(name)
+    corpus = ll.load_corpus()
+    if lacking := from_the_hub.finish(patient="minilm" in args.get):
+        if "minilm" in args.get:
+            raise ConnectionError(lacking)
+        print(lacking)
+    print(f"The data is ready in {cache.home()}: {corpus}")
     if args.models:
         trained.train_main_models()
         print(f"The {len(trained.MAIN_MODELS)} main models are trained.")
@@ -55,9 +68,13 @@ def _refresh(args: argparse.Namespace) -> None:
 def add_commands(commands: Any) -> None:
     data = commands.add_parser("data", help="fetch and verify the data that the lessons need")
     data.add_argument(
-        "--from", dest="pack", type=Path, metavar="PATH", help="unpack this in place of fetching"
+        "--from",
+        dest="pack",
+        type=Path,
+        metavar="PATH",
+        help="take a data pack, or a folder with MiniLM's files",
     )
-    optional = "also download text8, glove-50, glove-100, glove-300, wikigold or mc30"
+    optional = "also download text8, glove-50, glove-100, glove-300, wikigold or mc30; or insist on minilm"
     data.add_argument("--get", action="append", default=[], metavar="NAME", help=optional)
     data.add_argument(
         "--models", action="store_true", help="also train the demos' and the scoreboard's models"

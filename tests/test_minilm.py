@@ -1,0 +1,123 @@
+"""MiniLM from a hub on this machine, a folder or a pack; and set-up without it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import lecturelib as ll
+from lecturelib.datasets import cache, published
+from lecturetools import minilm
+from lecturetools.cli import main
+
+pytestmark = pytest.mark.slow
+REAL = published.minilm_folder()
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.paths.append(self.path)
+        content = self.server.alter((REAL / self.path.rpartition("/")[2]).read_bytes())
+        self.send_response(200)
+        for name, value in {
+            "Content-Length": len(content),
+            "ETag": f'"{len(content)}"',
+            "X-Repo-Commit": minilm.REVISION,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        return content
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.paths, server.alter, server.url = [], bytes, f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def silent():
+    """An address that takes a connection and never answers, as behind some firewalls."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"http://127.0.0.1:{server.getsockname()[1]}"
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A cache with everything but MiniLM."""
+    left_out = shutil.ignore_patterns("models", "downloads", ".*", "documents-*", "news-*")
+    shutil.copytree(cache.home(), tmp_path / "cache", ignore=left_out)
+    monkeypatch.setenv("LECTURELIB_HOME", str(tmp_path / "cache"))
+
+
+def data(endpoint, *arguments, **environment):
+    kept = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and k != "TQDM_DISABLE"}
+    own = {"HF_ENDPOINT": endpoint, "HF_HOME": str(cache.home() / ".hub"), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    command = [sys.executable, "-m", "lecturelib", "data", *arguments]
+    return subprocess.run(
+        command, env=kept | own | environment, capture_output=True, encoding="utf-8", timeout=50
+    )
+
+
+def test_the_table_is_ordinary_vectors_that_know_the_lectures_analogy():
+    vectors = ll.load_published()["MiniLM"]
+    assert vectors.matrix.shape == (21_745, 384) and "neither word2vec nor GloVe" in vectors.info["about"]
+    assert vectors.analogy("man", "woman", "king")[0][0] == "queen"
+    assert ll.evaluate(vectors, "wordsim353").score == pytest.approx(0.775, abs=0.001)
+    assert len(ll.load_published(limit=50)["MiniLM"]) == 50
+    assert "torch" not in sys.modules
+
+
+def test_it_comes_from_a_mirror_at_the_pinned_revision_once(home, hub):
+    first = data(hub.url)
+    assert first.returncode == 0 and "MiniLM" not in first.stdout
+    assert "MiniLM" in ll.load_published()
+    assert all(f"/{minilm.REPOSITORY}/resolve/{minilm.REVISION}/" in path for path in hub.paths)
+    hub.paths.clear()
+    assert data(hub.url).returncode == 0 and hub.paths == []
+
+
+def test_it_comes_through_a_proxy(home, hub, silent):
+    assert data(silent, HTTP_PROXY=hub.url).returncode == 0
+    assert "MiniLM" in ll.load_published() and hub.paths[0].startswith(silent)
+
+
+def test_a_hub_that_never_answers_costs_one_line_and_a_later_start_still_fetches(home, hub, silent):
+    done = data(silent)
+    [line] = [line for line in (done.stdout + done.stderr).splitlines() if "MiniLM" in line]
+    assert done.returncode == 0 and all(way in line for way in ("HF_ENDPOINT", "data pack", "folder"))
+    assert ll.load_published() == {}
+    assert data(hub.url).returncode == 0 and "MiniLM" in ll.load_published()
+
+
+def test_a_wrong_download_is_thrown_away(home, hub):
+    hub.alter = lambda content: content[:100]
+    done = data(hub.url, "--get", "minilm")
+    assert done.returncode == 1 and "wrong checksum" in done.stderr and "Traceback" not in done.stderr
+    assert ll.load_published() == {} and not list(cache.home().rglob("*.safetensors"))
+
+
+def test_it_comes_from_a_folder_and_travels_in_a_pack(home, tmp_path, monkeypatch, capsys):
+    assert main(["data", "--from", str(tmp_path)]) == 1
+    assert "vocab.txt and model.safetensors" in capsys.readouterr().err
+    assert main(["data", "--from", str(REAL), "--export", str(tmp_path / "pack.zip")]) == 0
+    monkeypatch.setenv("LECTURELIB_HOME", str(tmp_path / "hall"))
+    assert main(["data", "--from", str(tmp_path / "pack.zip")]) == 0
+    assert "MiniLM" in ll.load_published()
+    (published.minilm_folder() / "model.safetensors").write_bytes(b"half")
+    with pytest.warns(UserWarning, match="damaged"):
+        assert ll.load_published() == {}
