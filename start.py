@@ -1,7 +1,7 @@
 """Set the course up and open it. This needs nothing but Python.
 
 python start.py [JUPYTERLAB ARGUMENTS]     install, get the data, open the first lesson
-python start.py test [PYTEST ARGUMENTS]    the same set-up, then every test
+python start.py test [PYTEST ARGUMENTS]    the same set-up, then every test (--quick: the fast ones)
 python start.py setup                      the set-up alone
 """
 

@@ -77,12 +77,12 @@ def main() -> None:
         "--cpu", action="store_true", help="CPU time in place of wall time, on a busy machine"
     )
     args = parser.parse_args()
-    if args.redraws < 2 or not set(args.names) <= set(demos.__all__):
-        parser.error(f"give at least 2 redraws, and demos from: {', '.join(demos.__all__)}")
+    if args.redraws < 2 or not set(args.names) <= set(dir(demos)):
+        parser.error(f"give at least 2 redraws, and demos from: {', '.join(dir(demos))}")
     clock = time.process_time if args.cpu else time.perf_counter
     growth = f"growth from redraw {args.redraws // 2} to {args.redraws}, MB"
     print_head("demo", "opens, s", "median redraw, ms", "slowest move, ms", growth, "peak, MB")
-    for name in args.names or demos.__all__:
+    for name in args.names or dir(demos):
         cells, peak = alone(measure, name, args.redraws, clock)
         print_row(name, *cells, f"{peak:.0f}")
     print_row(

@@ -13,12 +13,14 @@ import numpy as np
 from measure import print_head, print_row
 
 import lecturelib as ll
-from lecturelib.models import kernels, sampling
+from lecturelib.models.fast import kernels, sampling
+from lecturelib.models.fast.logistic import workspace
+from lecturelib.models.fast.rows import LANES, Table, compiled, empty_table, load, prefetch, store, table_of
 from lecturelib.models.huffman import NO_PATHS
-from lecturelib.models.rows import LANES, Table, compiled, empty_table, load, prefetch, store, table_of
+from lecturelib.models.windows import keep_probabilities
 
 DIM, WINDOW, NEGATIVES = 100, 5, 5
-# Blocks in each of two rows: enough to keep the units busy, and few enough for AVX-512's registers.
+# Blocks in each of two rows: enough to keep the units busy, and few enough for AVX2's registers.
 CHAINS = 6
 
 
@@ -37,12 +39,12 @@ def move_rows(V: Table, U: Table, stream: np.ndarray, windows: np.ndarray, noise
     for w in range(len(windows) - 1):
         prefetch(V, stream[windows[w + 1, 2]])
         prefetch(U, stream[windows[w + 1, 1]])
-        for k in noise[kernels._draw_of(w + 1)]:
+        for k in noise[kernels.draw_of(w + 1)]:
             prefetch(U, k)
         for t in range(windows[w, 0], windows[w, 2] + 1):
             table = U if t == windows[w, 1] else V
             store(table, stream[t], load(table, stream[t]) + nudge)
-        for k in noise[kernels._draw_of(w)]:
+        for k in noise[kernels.draw_of(w)]:
             store(U, k, load(U, k) + nudge)
 
 
@@ -53,15 +55,15 @@ def best(function: Callable, *arguments: object) -> float:
 if __name__ == "__main__":
     corpus = ll.load_corpus()
     counts = corpus.vocabulary.counts
-    keep = sampling.keep_probabilities(counts, 1e-4)
+    keep = keep_probabilities(counts, 1e-4)
     stream = sampling.subsampled_stream(corpus.ids, corpus.offsets, keep, 0)
     windows = sampling.draw_windows(stream, 0, len(stream), WINDOW, 1)
     noise = sampling.draw_noise(
         sampling.noise_table(counts, 0.75), kernels.draws_for(len(windows)), NEGATIVES, 2
     )
     V, U = map(table_of, np.random.default_rng(0).normal(0, 0.1, (2, len(counts), DIM)))
-    work = kernels.workspace(2 * WINDOW, NEGATIVES + 1, DIM)
-    terms = kernels.skipgram_steps(V, U, stream, windows, noise, NO_PATHS, work, 0.01)[2]
+    work = workspace(2 * WINDOW, 1, DIM)
+    terms = kernels.skipgram_steps(V, U, stream, windows, noise, NO_PATHS, work, 0.01)[1] * (NEGATIVES + 1)
 
     rounds = 10**7
     seconds = best(multiply_adds, empty_table(2, CHAINS * LANES), rounds, np.float32(0.5))

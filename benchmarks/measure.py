@@ -24,7 +24,9 @@ def alone(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     os.environ["TQDM_DISABLE"] = "1"
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         process = psutil.Process(pool.submit(os.getpid).result())
-        peak = peak_mb(future := pool.submit(function, *arguments), lambda: [process])
+        peak = peak_mb(
+            future := pool.submit(function, *arguments), lambda: [process, *process.children(True)]
+        )
         return future.result(), peak
 
 

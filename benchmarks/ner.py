@@ -12,25 +12,9 @@ from lecturelib.evaluation.conll import Split
 from lecturelib.evaluation.entity_f1 import EntityScore
 from lecturelib.evaluation.score import Difference
 
-WEIGHTINGS = {
-    "SVD": "raw",
-    "SVD-S": "sqrt",
-    "SVD-L": "log",
-    "COALS": "coals",
-    "Hellinger PCA": "hellinger",
-    "PPMI": "ppmi",
-}
-
 
 def trained_models() -> dict[str, ll.WordVectors]:
-    return {name: ll.load_model("svd", weighting=weighting) for name, weighting in WEIGHTINGS.items()} | {
-        "LSA": ll.load_model("svd", corpus="documents", weighting="lsa"),
-        "skip-gram": ll.load_model("skipgram"),
-        "hierarchical softmax": ll.load_model("skipgram", loss="hierarchical"),
-        "CBOW": ll.load_model("cbow"),
-        "fastText": ll.load_model("fasttext"),
-        "GloVe": ll.load_model("glove"),
-    }
+    return {name: ll.load_model(**recipe) for name, recipe in ll.recipes().items()}
 
 
 def with_interval(result: EntityScore | Difference, sign: str = "") -> str:

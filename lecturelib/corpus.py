@@ -1,7 +1,6 @@
 """Text as the trainers read it: word ids, and where each sentence starts."""
 
 import os
-import warnings
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import IO
 import numpy as np
 
 from lecturelib.support.files import PathLike, opened, replacing
+from lecturelib.support.notices import warn
 from lecturelib.support.settings import require_whole
 from lecturelib.support.text import normalize, stream_sentences
 from lecturelib.vocabulary import Vocabulary
@@ -70,7 +70,6 @@ class Corpus:
         self.vocabulary = Vocabulary(words, _counts(ids, len(words)))
         self.ids = ids
         self.offsets = offsets
-        # The compiled trainers use these as row numbers without checking them.
         for part in (self.ids, self.offsets, self.vocabulary.counts):
             part.flags.writeable = False
 
@@ -114,10 +113,9 @@ class Corpus:
         )
         corpus = cls.from_sentences(sentences, min_count=min_count)
         if len(corpus) < ENOUGH_TOKENS:
-            warnings.warn(
+            warn(
                 f"{path} gives only {len(corpus):,} tokens. Useful vectors take about {ENOUGH_TOKENS:,} or "
-                "more (see lesson 11), so trust the neighbours of its commonest words alone.",
-                stacklevel=2,
+                "more (see lesson 11), so trust the neighbours of its commonest words alone."
             )
         return corpus
 
@@ -168,4 +166,19 @@ def require_corpus(corpus: object) -> None:
         raise TypeError(
             f"Expected a Corpus, not a {type(corpus).__name__}. "
             "Make one with Corpus.from_sentences(token_lists) or Corpus.from_file(path)."
+        )
+    # The compiled trainers use these as row numbers without looking, and any attribute can be replaced.
+    ids, offsets, counts = parts = corpus.ids, corpus.offsets, corpus.vocabulary.counts
+    if not (
+        all(isinstance(part, np.ndarray) and part.ndim == 1 and part.size for part in parts)
+        and ids.dtype.kind == offsets.dtype.kind == "i"
+        and 0 <= ids.min() <= ids.max() < len(corpus.vocabulary) == len(counts)
+        and 0 <= counts.min() <= counts.max() < np.inf
+        and counts.any()
+        and (offsets[0], offsets[-1]) == (0, len(ids))
+        and (np.diff(offsets) >= 0).all()
+    ):
+        raise ValueError(
+            "This corpus's ids, offsets and vocabulary no longer fit together. "
+            "Load it again, or make the changed text a new one with Corpus.from_sentences."
         )

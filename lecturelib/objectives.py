@@ -75,7 +75,7 @@ def negative_sampling(v_c: np.ndarray, o: int, negatives: Sequence[int], U: np.n
 
 
 def hierarchical_softmax(
-    v_c: np.ndarray, nodes: Sequence[int], signs: Sequence[int], U: np.ndarray
+    v_c: np.ndarray, nodes: ArrayLike, signs: ArrayLike, U: np.ndarray
 ) -> LossAndGradients:
     """J = -Σ_j log σ(signs[j] u_{nodes[j]} · v_c) for one pair: the loss of each turn on the path to o.
 

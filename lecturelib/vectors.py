@@ -1,8 +1,6 @@
 """The one result that every method returns."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,11 @@ from lecturelib import formats
 from lecturelib.subwords import buckets_of
 from lecturelib.support.files import PathLike
 from lecturelib.support.settings import require_whole
-from lecturelib.vocabulary import UnknownWordError, row_of
+from lecturelib.vocabulary import UnknownWordError, Words
+
+
+class NotFiniteError(ValueError):
+    """A matrix holds NaN or infinity."""
 
 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
@@ -23,7 +25,11 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
 
 def _frozen_rows(name: str, values: ArrayLike, words: list[str] | None, width: int = 0) -> np.ndarray:
     """Read-only float32, with a row for each of the `words` and `width` columns, where given."""
-    frozen = isinstance(values, np.ndarray) and not values.flags.writeable
+    # A read-only view of an array that its owner can still change is copied too.
+    views = [values, getattr(values, "base", None)]
+    frozen = isinstance(values, np.ndarray) and not any(
+        isinstance(a, np.ndarray) and a.flags.writeable for a in views
+    )
     with np.errstate(over="ignore"):
         matrix = np.array(values, dtype=np.float32, order="C", copy=None if frozen else True)
     if matrix.ndim != 2 or matrix.size == 0 or (words is not None and len(matrix) != len(words)):
@@ -36,12 +42,12 @@ def _frozen_rows(name: str, values: ArrayLike, words: list[str] | None, width: i
     finite = np.isfinite(matrix).all(axis=1)
     if not finite.all():
         row = f"of {words[finite.argmin()]!r}" if words else finite.argmin()
-        raise ValueError(f"The {name} row {row} holds NaN or infinity.")
+        raise NotFiniteError(f"The {name} row {row} holds NaN or infinity.")
     matrix.flags.writeable = False
     return matrix
 
 
-class WordVectors:
+class WordVectors(Words):
     """Row i of `matrix` (|𝒱| x d, float32, read-only) is the vector of `words[i]`.
 
     The other parts are None where a method has none. `context` (|𝒱| x d): the output vectors U.
@@ -59,20 +65,22 @@ class WordVectors:
         subwords: ArrayLike | None = None,
         info: dict[str, Any] | None = None,
     ) -> None:
-        self.words = list(words)
-        if isinstance(words, str) or not all(isinstance(word, str) for word in self.words):
-            raise TypeError("words must be a list of strings, such as ['cat', 'dog'].")
-        self.words = [str(word) for word in self.words]
-        self._rows = {word: row for row, word in enumerate(self.words)}
-        if len(self._rows) < len(self.words):
-            repeated = Counter(self.words).most_common(1)[0][0]
-            raise ValueError(f"{repeated!r} is in words more than once. Give each word one row.")
-        self.matrix = _frozen_rows("matrix", matrix, self.words)
+        super().__init__(words)
+        self.matrix = matrix
         dim = self.matrix.shape[1]
         self.context = None if context is None else _frozen_rows("context", context, self.words, dim)
         self.biases = None if biases is None else _frozen_rows("biases", biases, self.words, 2)
         self.subwords = None if subwords is None else _frozen_rows("subwords", subwords, None, dim)
         self.info = dict(info or {})
+
+    @property
+    def matrix(self) -> np.ndarray:
+        return self._matrix
+
+    @matrix.setter
+    def matrix(self, values: ArrayLike) -> None:
+        self._matrix = _frozen_rows("matrix", values, self.words)
+        self._unit: np.ndarray | None = None
 
     @classmethod
     def load(cls, path: PathLike, *, format: str | None = None, limit: int | None = None) -> "WordVectors":
@@ -98,10 +106,6 @@ class WordVectors:
         require_whole("limit", limit)
         formats.write_for_projector(folder, self.words[:limit], self.matrix[:limit])
 
-    def index(self, word: str) -> int:
-        """The word's row in `matrix`."""
-        return row_of(word, self._rows)
-
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words' vectors."""
         return float(np.clip(unit_rows(self[a]) @ unit_rows(self[b]), -1, 1))
@@ -114,14 +118,12 @@ class WordVectors:
         """a is to b as c is to what? The k words nearest b - a + c (unit vectors), these three left out."""
         return self._nearest(unit_rows(self[b]) - unit_rows(self[a]) + unit_rows(self[c]), [a, b, c], k)
 
-    @cached_property
-    def _unit(self) -> np.ndarray:
-        return unit_rows(self.matrix)
-
     def _nearest(self, target: np.ndarray, asked: list[str], k: int) -> list[tuple[str, float]]:
         require_whole("k", k)
         if not target.any():
             raise ValueError(f"The vector for {', '.join(map(repr, asked))} is zero, so nothing is near it.")
+        if self._unit is None or self.matrix.flags.writeable:  # if it was unlocked, it may have changed
+            self._unit = unit_rows(self.matrix)
         cosines = np.clip(self._unit @ unit_rows(target), -1, 1)
         best = np.argsort(-cosines, kind="stable")[: k + len(asked)]
         return [(self.words[i], float(cosines[i])) for i in best if self.words[i] not in asked][:k]
@@ -132,15 +134,6 @@ class WordVectors:
         if not word:
             raise UnknownWordError("An empty string has no n-grams, and so no vector. Give a word.")
         return self.subwords[buckets_of(word, len(self.subwords))].sum(axis=0)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self._rows
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
-
-    def __len__(self) -> int:
-        return len(self.words)
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self):,} words, {self.matrix.shape[1]} dimensions)"

@@ -1,7 +1,9 @@
 """Words and their row numbers."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,58 @@ class UnknownWordError(KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would put the whole sentence in quotes
+
+
+class WordList(list[str]):
+    """A model's words, lent out. It is an ordinary list, and once it is changed the model lends another."""
+
+    changed = False
+
+
+def _noting_the_change(method: Callable) -> Callable:
+    def change(words: WordList, *args: Any, **options: Any) -> Any:
+        words.changed = True
+        return method(words, *args, **options)
+
+    return change
+
+
+_CHANGES = "append clear extend insert pop remove reverse sort __delitem__ __iadd__ __imul__ __setitem__"
+for _name in _CHANGES.split():
+    setattr(WordList, _name, _noting_the_change(getattr(list, _name)))
+
+
+class Words:
+    """Distinct words in a fixed order. A word's id, or row, is its place in `words`."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        given = list(words)
+        if isinstance(words, str) or not all(isinstance(word, str) for word in given):
+            raise TypeError("words must be a list of strings, such as ['cat', 'dog'].")
+        rows = {str(word): row for row, word in enumerate(given)}
+        if len(rows) < len(given):
+            repeated = Counter(given).most_common(1)[0][0]
+            raise ValueError(f"{repeated!r} is in words more than once. Give each word one row.")
+        self._rows, self._lent = rows, WordList(rows)
+
+    @property
+    def words(self) -> list[str]:
+        if self._lent.changed:  # a fresh copy each time would make `words[i]` in a loop very slow
+            self._lent = WordList(self._rows)
+        return self._lent
+
+    def index(self, word: str) -> int:
+        """The word's place in `words`."""
+        return row_of(word, self._rows)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
 
 def row_of(word: str, rows: Mapping[str, int]) -> int:
@@ -34,22 +88,12 @@ def _advice(word: str, rows: Mapping[str, int]) -> str:
     return f"Did you mean {' or '.join(map(repr, near[:3]))}?" if near else "Try a more common word."
 
 
-class Vocabulary:
-    """`words`, most frequent first, and their `counts`. A word's id is its place in both."""
+class Vocabulary(Words):
+    """`words`, most frequent first, and their `counts`."""
 
-    def __init__(self, words: Sequence[str], counts: np.ndarray) -> None:
-        self.words = list(words)
+    def __init__(self, words: Iterable[str], counts: np.ndarray) -> None:
+        super().__init__(words)
         self.counts = counts
-        self._rows = {word: row for row, word in enumerate(self.words)}
-
-    def index(self, word: str) -> int:
-        return row_of(word, self._rows)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self._rows
-
-    def __len__(self) -> int:
-        return len(self.words)
 
     def __repr__(self) -> str:
         return f"Vocabulary({len(self):,} words)"

@@ -90,22 +90,31 @@ def _data() -> str:
     return f"whole, in {cache.home()}"
 
 
+def _minilm() -> str:
+    from lecturelib.datasets import published
+
+    if published.faulty_files(published.minilm_folder()):
+        mend = f"{PYTHON} -m lecturelib data --get minilm   (with no network, --from PACK or FOLDER)"
+        raise Fault("MiniLM is missing or damaged, so the lessons skip the published vectors", mend)
+    return "whole"
+
+
 def _models() -> str:
     from lecturelib.datasets import cache, trained
     from lecturelib.vectors import WordVectors
 
     lacking = []
-    for method, settings in trained.MAIN_MODELS:
+    for recipe in trained.MAIN_MODELS:
         try:
-            WordVectors.load(cache.home() / trained.cache_name(method, **settings))
+            WordVectors.load(cache.home() / trained.cache_name(**recipe))
         except (OSError, ValueError):
-            lacking.append(" ".join([method, *map(str, settings.values())]))
+            lacking.append(" ".join(map(str, recipe.values())))
     if lacking:
         raise Fault(f"not trained yet: {', '.join(lacking)}", f"{PYTHON} -m lecturelib data --models")
     return f"{len(trained.MAIN_MODELS)} trained"
 
 
-CHECKS: list[Callable[[], str]] = [_python, _packages, _kernel, _widgets, _data, _models]
+CHECKS: list[Callable[[], str]] = [_python, _packages, _kernel, _widgets, _data, _minilm, _models]
 
 
 def findings() -> Iterator[tuple[str, str, str]]:

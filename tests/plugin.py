@@ -12,6 +12,26 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="hold the lessons' claims on this many seeds")
+    parser.addoption("--quick", action="store_true", help="leave out lessons, browsers and real training")
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "slow: runs a lesson, a browser or real training; --quick leaves it out"
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    whole_folders = ("notebooks", "tests/lessons", "tests/browser")
+    if config.getoption("quick") and collection_path in [config.rootpath / name for name in whole_folders]:
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc):

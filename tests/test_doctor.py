@@ -9,12 +9,12 @@ from lecturetools.cli import main
 
 
 def test_a_sound_set_up_passes(monkeypatch, capsys):
-    monkeypatch.setattr(trained, "MAIN_MODELS", [("skipgram", {})])
+    monkeypatch.setattr(trained, "MAIN_MODELS", [{"method": "skipgram"}])
     assert main(["data", "--models"]) == 0
     capsys.readouterr()
     assert main(["doctor"]) == 0
     assert [line.split()[:2] for line in capsys.readouterr().out.splitlines()] == [
-        ["ok", f"{name}:"] for name in ("python", "packages", "kernel", "widgets", "data", "models")
+        ["ok", f"{name}:"] for name in ("python", "packages", "kernel", "widgets", "data", "minilm", "models")
     ]
 
 
@@ -31,12 +31,13 @@ def test_each_fault_gets_its_command_and_nothing_is_changed(tmp_path, monkeypatc
     monkeypatch.setattr(fetch, "_fetch", lambda *_: pytest.fail("fetched"))
     assert main(["doctor"]) == 1
     said = capsys.readouterr().out
-    assert said.count("FAULT") == 5
+    assert said.count("FAULT") == 6
     for command in [
         'install "numpy<1" "not-installed"\n',
         "ipykernel install",
         "jupyterlab_widgets",
         "--from",
+        "--get minilm",
         "--models",
     ]:
         assert command in said

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from lecturelib import objectives
-from lecturelib.models import glove, kernels
-from lecturelib.models.fasttext import parts_of
+from lecturelib.models.fast import glove, kernels
+from lecturelib.models.fast.logistic import workspace
+from lecturelib.models.fast.ngrams import parts_of
+from lecturelib.models.fast.rows import table_of
 from lecturelib.models.huffman import NO_PATHS, huffman_paths
-from lecturelib.models.rows import table_of
 
 RATE, TARGET, NEIGHBOURS = 0.3, 2, [4, 1, 4, 2]  # a neighbour repeats, and one equals the middle word
 STREAM = np.array([-1, 4, 1, TARGET, 4, 2, -1], np.int32)
@@ -15,7 +16,7 @@ WINDOW = np.array([[1, 3, 5]], np.int64)
 NOISE = np.array([[5, 0, 5, TARGET, 1]], np.int32)
 PATHS = huffman_paths(np.array([30, 12, 5, 4, 3, 2, 1]))
 
-pytestmark = pytest.mark.parametrize("dim", [7, 100])
+pytestmark = [pytest.mark.parametrize("dim", [7, 100])]
 
 
 def random_matrices(dim, rows=7):
@@ -52,7 +53,7 @@ def test_word2vec(method, loss, dim):
     grad_V = np.zeros(V.shape)
     np.add.at(grad_V, NEIGHBOURS, grad_rows)
 
-    tables, work = (table_of(V), table_of(U)), kernels.workspace(4, 7, dim)
+    tables, work = (table_of(V), table_of(U)), workspace(4, 2, dim)
     result = getattr(kernels, f"{method}_steps")(*tables, STREAM, WINDOW, noise, paths, work, RATE)
 
     assert result[:2] == (pytest.approx(total, rel=1e-5), 1 if method == "cbow" else 4)
@@ -62,7 +63,7 @@ def test_word2vec(method, loss, dim):
 
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
 def test_eight_windows_eight_apart_share_a_draw_of_noise(method, dim):
-    steps, work = getattr(kernels, f"{method}_steps"), kernels.workspace(4, 3, dim)
+    steps, work = getattr(kernels, f"{method}_steps"), workspace(4, 1, dim)
     noise = np.random.default_rng(0).integers(7, size=(kernels.draws_for(67), 2), dtype=np.int32)
     together, singly = ([*map(table_of, random_matrices(dim))] for _ in range(2))
     steps(*together, STREAM, WINDOW.repeat(67, axis=0), noise, NO_PATHS, work, RATE)
@@ -86,10 +87,10 @@ def test_fasttext(dim):
     grad_Z = np.zeros(Z.shape)
     np.add.at(grad_Z, rows, grad_rows)
 
-    tables, work = (table_of(Z), table_of(U)), kernels.workspace(1, 12, dim)
+    tables, work = (table_of(Z), table_of(U)), workspace(1, 4, dim)
     result = kernels.fasttext_steps(*tables, STREAM, WINDOW, noise, offsets, parts, work, RATE)
 
-    assert result == (pytest.approx(total, rel=1e-5), 4, 11)
+    assert result == (pytest.approx(total, rel=1e-5), 4)
     assert_moved_by(tables[0], Z, -RATE * grad_Z)
     assert_moved_by(tables[1], U, -RATE * grad_U)
 

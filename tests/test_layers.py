@@ -1,64 +1,58 @@
 """Imports run one way, and the public names are the documented ones."""
 
-import ast
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import jedi
 import pytest
 
 import lecturelib as ll
 from lecturelib import demos, display, homework, objectives, subwords
 
 ROOT = Path(__file__).parents[1]
-# A part may import itself, and the parts on later lines.
-LAYERS = [
-    "__main__",
-    "cli",
-    "demos doctor export",
-    "display datasets homework",
-    "evaluation install lessons",
-    "models",
-    "corpus vectors objectives gradcheck",
-    "formats subwords text vocabulary",
-    "files progress settings __init__",
-]
-DEPTH = {part: depth for depth, line in enumerate(LAYERS) for part in line.split()}
 
 
-def imports(source):
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, "Write imports in full."
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def wrong_imports(part, source):
-    for name in imports(source):
-        package, other, *_ = [*name.split("."), part]
-        upward = package == "lecturelib" and other != part and DEPTH[other] <= DEPTH[part]
-        if upward or (package in ("matplotlib", "ipywidgets") and part not in ("display", "demos")):
-            yield name
+def lint(folder):
+    program = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
+    return subprocess.run(
+        [sys.executable, "-c", program], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+    )
 
 
 def test_imports_run_one_way():
-    found = {}
-    for path in (ROOT / "lecturelib").rglob("*.py"):
-        part = path.relative_to(ROOT / "lecturelib").parts[0].removesuffix(".py")
-        found[path] = list(wrong_imports(part, path.read_text(encoding="utf-8")))
-    assert len(found) > 50
-    assert {path: names for path, names in found.items() if names} == {}
+    done = lint(ROOT)
+    assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize(
-    "source",
-    ["from lecturelib.datasets.cache import home", "from lecturelib import cli", "import matplotlib.pyplot"],
-)
-def test_a_wrong_import_is_noticed_even_inside_a_function(source):
-    assert list(wrong_imports("models", f"def f():\n    {source}"))
+def test_wrong_imports_are_noticed_in_every_form(tmp_path):
+    for package in ("lecturelib", "lecturetools"):
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    wrong = {
+        "relative": "from ..datasets import cache",
+        "inside_a_function": "def f():\n    from lecturelib import display",
+        "tools": "import lecturetools.doctor",
+        "plotting": "import matplotlib.pyplot",
+        "through_the_lazy_names": "import lecturelib as ll",
+        "one_lazy_name": "from lecturelib import load_model",
+    }
+    for name, source in wrong.items():
+        (tmp_path / f"lecturelib/models/{name}.py").write_text(source, encoding="utf-8")
+    said = lint(tmp_path).stdout
+    assert [name for name in wrong if f"lecturelib.models.{name}" not in said] == []
+
+
+def test_editors_see_each_lazy_name_with_its_signature():
+    for line, name, argument in [("ll.", "train_glove", "x_max"), ("demos.", "explorer", "models")]:
+        source = f"import lecturelib as ll\nfrom lecturelib import demos\n{line}"
+        [found] = [
+            each for each in jedi.Script(source, project=jedi.Project(ROOT)).complete() if each.name == name
+        ]
+        assert argument in found.get_signatures()[0].to_string()
+    assert (ROOT / "lecturelib/py.typed").exists()
 
 
 def test_importing_the_package_loads_nothing_heavy():

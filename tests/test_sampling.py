@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from lecturelib.models import sampling
+from lecturelib.models.fast import sampling
+from lecturelib.models.windows import keep_probabilities
 
 COUNTS = np.array([9000, 700, 250, 45, 5])
 
@@ -23,7 +24,7 @@ def test_windows_do_not_depend_on_where_an_epoch_is_cut(window):
 
 
 def test_tokens_are_kept_by_word2vecs_rule():
-    keep = sampling.keep_probabilities(COUNTS, 0.009)
+    keep = keep_probabilities(COUNTS, 0.009)
     assert keep[[0, 4]] == pytest.approx([0.1 + 0.01, 1])
     ids = np.repeat(np.arange(5, dtype=np.int32), COUNTS)
     stream = sampling.subsampled_stream(ids, np.array([0, len(ids)]), keep, 1)

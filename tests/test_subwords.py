@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturelib as ll
-from lecturelib.models.fasttext import parts_of
+from lecturelib.models.fast.ngrams import parts_of
 from lecturelib.subwords import buckets_of, ngram_hash, ngrams
 
 

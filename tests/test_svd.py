@@ -200,5 +200,6 @@ def test_text_in_place_of_a_corpus_is_refused(function):
         function([["i", "like", "nlp"]])
 
 
+@pytest.mark.slow
 def test_the_defaults_reach_their_target_on_men():
     assert ll.evaluate(ll.load_model("svd"), "men").score >= 0.675

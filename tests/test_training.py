@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.models import glove, training
+from lecturelib.models.fast import epochs, glove
+from lecturelib.models.training import Settings
 from tests.conftest import ANIMALS, FRUITS
 
 TRAINERS = {
@@ -35,6 +36,7 @@ def test_each_method_finds_the_two_topics(train, threads, two_topics):
     assert len(history) == 6 and history[-1] < history[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "least"), [("skipgram", 0.69), ("cbow", 0.63), ("fasttext", 0.65), ("glove", 0.44)]
 )
@@ -42,6 +44,7 @@ def test_the_defaults_reach_their_score_on_men(method, least, seed):
     assert ll.evaluate(ll.load_model(method, seed=seed), "men").score >= least
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_vectors_in_two_processes(two_topics, tmp_path):
     two_topics.save(tmp_path / "corpus.txt")
     program = (
@@ -71,7 +74,9 @@ def test_gloves_result_does_not_depend_on_the_threads():
 
 def test_gloves_counts_by_hand():
     corpus = ll.Corpus.from_sentences([["a", "b", "rare", "a", "c"], ["c", "b"]], min_count=2)
-    blocks = glove._blocks(corpus, np.arange(3), 2, 2.0, 0.75, np.random.default_rng(0))
+    blocks = glove._blocks(
+        corpus, np.arange(3), Settings(window=2, x_max=2.0, alpha=0.75), np.random.default_rng(0)
+    )
     cells = np.concatenate([cells for band in blocks for cells in band])
     X, weights = np.zeros((2, 3, 3))
     X[cells["i"], cells["j"]], weights[cells["i"], cells["j"]] = np.exp(cells["log_x"]), cells["weight"]
@@ -96,7 +101,7 @@ def test_an_interrupt_leaves_the_queued_jobs_undone(threads, request):
 
     before = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
-        training.run_epochs("test", lambda epoch: [[job] * 500], 2, threads)
+        epochs.run_epochs("test", lambda epoch: [[job] * 500], 2, threads)
     assert len(done) < 250
     assert threading.active_count() <= before + 1  # tqdm may start its monitor
 

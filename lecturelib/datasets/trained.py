@@ -1,36 +1,19 @@
 """Models of the built-in corpora, trained once and then read from the cache."""
 
 import hashlib
-import inspect
 import json
-from collections.abc import Callable
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-import lecturelib
 from lecturelib.datasets.cache import CORPUS_VERSION, remembered
 from lecturelib.datasets.corpora import load_corpus, require_corpus_name
+from lecturelib.models.methods import default_settings, recipes, trainer
 from lecturelib.models.training import TRAINER_VERSION
-from lecturelib.support.settings import METHODS, require_choice
+from lecturelib.support.settings import checked_settings, require_choice
 from lecturelib.vectors import WordVectors
 
-# What the demos and the scoreboard open. The lessons' other models are small, and train when first needed.
-MAIN_MODELS: list[tuple[str, dict[str, Any]]] = [
-    *[(method, {}) for method in METHODS],
-    ("skipgram", {"loss": "hierarchical"}),
-    *[("svd", {"weighting": weighting}) for weighting in ("raw", "sqrt", "log", "coals", "hellinger")],
-    ("svd", {"weighting": "lsa", "corpus": "documents"}),
-    *[("skipgram", {"corpus": "news", "seed": seed}) for seed in (0, 1)],
-]
-
-
-def trainer(method: str) -> Callable[..., WordVectors]:
-    require_choice("method", method, METHODS)
-    return getattr(lecturelib, f"train_{method}")
-
-
-def default_settings(method: str) -> dict[str, Any]:
-    return dict(inspect.getfullargspec(trainer(method)).kwonlydefaults or {})
+# What the scoreboard and the demos open. The lessons' other models are small, and train when first needed.
+MAIN_MODELS = [*recipes().values(), *[{"method": "skipgram", "corpus": "news", "seed": n} for n in (0, 1)]]
 
 
 def cache_name(method: str, *, corpus: str = "default", **settings: Any) -> str:
@@ -38,7 +21,9 @@ def cache_name(method: str, *, corpus: str = "default", **settings: Any) -> str:
     require_corpus_name(corpus)
     for name in settings:
         require_choice(f"A setting of {method}", name, defaults)
-    key = json.dumps([CORPUS_VERSION, TRAINER_VERSION, defaults | settings], sort_keys=True, default=str)
+    key = json.dumps(
+        [CORPUS_VERSION, TRAINER_VERSION, checked_settings(defaults | settings)], sort_keys=True, default=str
+    )
     return f"models/{method}-{corpus}-{hashlib.sha256(key.encode('utf-8')).hexdigest()[:16]}.npz"
 
 
@@ -53,11 +38,11 @@ def load_model(method: str, *, corpus: str = "default", **settings: Any) -> Word
 def train_main_models() -> None:
     """Two at a time. Each model has one thread of its own, so it is the same as if trained alone."""
 
-    def train(method: str, settings: dict[str, Any]) -> None:
-        load_model(method, **settings)
+    def train(recipe: dict[str, Any]) -> None:
+        load_model(**recipe)
 
     with ThreadPool(2) as pool:  # unlike an executor's, its threads do not hold up the exit after Ctrl-C
-        trained = pool.starmap_async(train, MAIN_MODELS, chunksize=1)
+        trained = pool.map_async(train, MAIN_MODELS, chunksize=1)
         while not trained.ready():
             trained.wait(0.2)  # Windows cannot interrupt an endless wait
         trained.get()

@@ -8,13 +8,13 @@ import csv
 import math
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lecturelib.evaluation.analogy import Analogy
 from lecturelib.evaluation.similarity import Pair
 from lecturelib.support.files import PathLike, read_lines
+from lecturelib.support.notices import warn
 from lecturelib.support.text import normalize
 
 _SEPARATORS = "\t;|,，"
@@ -98,7 +98,7 @@ def _records(
         message = (
             f"{path}, line {row.number}: skipped {_quoted(row)} as a title. If it is one, start it with #."
         )
-        warnings.warn(message, stacklevel=3)
+        warn(message)
 
 
 def _is_header(cells: list[str], patterns: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """word2vec's text and binary formats. GloVe's is the text format without its first line."""
 
 import re
-import warnings
 from array import array
 from collections.abc import Generator, Iterable
 from contextlib import closing
@@ -12,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from lecturelib.support.files import CUT_SHORT, PathLike, opened, read_lines
+from lecturelib.support.notices import warn
 
 MAX_COLUMNS = 100_000
 _HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
@@ -45,7 +45,7 @@ def read(path: PathLike, binary: bool, limit: int | None) -> dict[str, Any]:
         raise ValueError(f"{path} holds no vectors.")
     if repeated:
         message = f"{path} repeats {len(repeated)} word(s), such as {repeated[0]!r}. The first row is kept."
-        warnings.warn(message, stacklevel=4)
+        warn(message)
     matrix = np.frombuffer(numbers, "<f4").reshape(len(words), -1)
     matrix.flags.writeable = False
     return {"words": list(words), "matrix": matrix}
@@ -119,6 +119,6 @@ def _binary_records(path: PathLike, limit: int | None) -> Records:
             word = data[start:space].lstrip(b"\n").decode("utf-8", errors="replace")
             start, found = space + 1 + 4 * dim, found + 1
             if "\ufffd" in word:
-                warnings.warn(f"{path}: word {found} is not whole UTF-8. It loads as {word!r}.", stacklevel=5)
+                warn(f"{path}: word {found} is not whole UTF-8. It loads as {word!r}.")
             yield word, data[space + 1 : start]
     _check_total(path, promised, found)

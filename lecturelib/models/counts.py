@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.models.training import MAX_WINDOW
-from lecturelib.support.settings import require_whole
+from lecturelib.support.settings import checked_settings
 
 MAX_PAIRS = 1_000_000_000
 
@@ -54,9 +53,7 @@ def window_counts(corpus: Corpus, *, window: int = 5, ramp: bool = False) -> spa
     With `ramp`, the nearest neighbour counts 1, and each further place 1/window less.
     """
     require_corpus(corpus)
-    require_whole("window", window, most=MAX_WINDOW)
-    if ramp not in (True, False):
-        raise ValueError(f"ramp must be True or False, not {ramp!r}.")
+    window = checked_settings({"window": window, "ramp": ramp})["window"]
     return weighted_window_counts(corpus, [(window - j) / window if ramp else 1 for j in range(window)])
 
 

@@ -1,100 +1,50 @@
 """GloVe: fit dot products to the logs of co-occurrence counts."""
 
-import time
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
+from lecturelib import objectives
 from lecturelib.corpus import Corpus
-from lecturelib.models.counts import require_neighbours, weighted_window_counts
-from lecturelib.models.rows import (
-    Table,
-    dot,
-    empty_table,
-    in_place,
-    inlined,
-    load,
-    over_root,
-    prefetch,
-    store,
-    table_of,
-)
-from lecturelib.models.training import (
-    Job,
-    checked_settings,
-    divergence,
-    run_epochs,
-    run_info,
-    small_random_rows,
-)
+from lecturelib.models.counts import weighted_window_counts
+from lecturelib.models.training import Settings, require_no_worse, small_random_rows, train
+from lecturelib.support.progress import progress_bar
 from lecturelib.vectors import WordVectors
 
-# Words are dealt into this many groups, which cuts X into blocks whose vectors fit a processor's cache.
-GROUPS = 16
-CELL = np.dtype([("i", np.int32), ("j", np.int32), ("log_x", np.float32), ("weight", np.float32)])
+
+def glove(corpus: Corpus, s: Settings) -> WordVectors:
+    """The whole of GloVe: count, then take one AdaGrad step for each nonzero cell."""
+    words, rng = corpus.vocabulary.words, np.random.default_rng(s.seed)
+    X = glove_counts(corpus, s)
+    V, U = (small_random_rows(rng, len(words), s.dim).astype(float) for _ in range(2))
+    b, c = np.zeros((2, len(words)))
+    squares = [np.ones(part.shape) for part in (V, U, b, c)]
+    losses = [0.0] * s.epochs
+    for epoch in range(s.epochs):
+        for i, j, x in shuffled_cells(X, epoch, rng):
+            loss, *gradients = objectives.glove(V[i], U[j], b[i], c[j], x, x_max=s.x_max, alpha=s.alpha)
+            for part, sums, row, gradient in zip(
+                (V, U, b, c), squares, (i, j, i, j), map(np.array, gradients), strict=True
+            ):
+                sums[row] += gradient**2
+                part[row] -= s.learning_rate * gradient / np.sqrt(sums[row])
+            losses[epoch] += float(loss) / X.nnz
+    require_no_worse(losses[-1] * X.nnz, np.minimum(1, X.data / s.x_max) ** s.alpha @ np.log(X.data) ** 2)
+    return WordVectors(words, V + U, context=U, biases=np.column_stack([b, c]), info={"loss": losses})
 
 
-class Side(NamedTuple):
-    """V and b, or U and c, each with AdaGrad's sums of squared gradients."""
-
-    vectors: Table
-    squares: Table
-    biases: np.ndarray  # (|𝒱|, 2): the bias, and its sum
+def glove_counts(corpus: Corpus, s: Settings) -> sparse.csr_array:
+    return weighted_window_counts(corpus, [1 / distance for distance in range(1, s.window + 1)])
 
 
-def side_of(vectors: np.ndarray) -> Side:
-    squares = empty_table(*vectors.shape)
-    squares.values[:] = 1
-    return Side(table_of(vectors), squares, np.tile(np.array([0, 1], np.float32), (len(vectors), 1)))
-
-
-@inlined
-def _adagrad(side: Side, row: int, gradient: Any, slope: np.float32, rate: np.float32) -> None:
-    squares = load(side.squares, row) + gradient * gradient
-    store(side.squares, row, squares)
-    store(side.vectors, row, load(side.vectors, row) + -rate * over_root(gradient, squares))
-    side.biases[row, 1] += slope * slope
-    side.biases[row, 0] -= rate * slope / np.sqrt(side.biases[row, 1])
-
-
-@in_place
-def glove_steps(centre: Side, context: Side, cells: np.ndarray, rate: np.float32) -> float:
-    """One AdaGrad step for each cell, as `objectives.glove` specifies it. Returns the summed loss."""
-    loss = 0.0
-    for n in range(len(cells)):
-        cell, ahead = cells[n], cells[min(n + 2, len(cells) - 1)]
-        prefetch(centre.vectors, ahead.i)
-        prefetch(centre.squares, ahead.i)
-        prefetch(context.vectors, ahead.j)
-        prefetch(context.squares, ahead.j)
-
-        v, u = load(centre.vectors, cell.i), load(context.vectors, cell.j)
-        miss = dot(u, v) + centre.biases[cell.i, 0] + context.biases[cell.j, 0] - cell.log_x
-        slope = np.float32(2) * cell.weight * miss
-        loss += cell.weight * miss * miss
-        _adagrad(centre, cell.i, slope * u, slope, rate)
-        _adagrad(context, cell.j, slope * v, slope, rate)
-    return loss
-
-
-def _blocks(
-    corpus: Corpus, rows: np.ndarray, window: int, x_max: float, alpha: float, rng: np.random.Generator
-) -> list[list[np.ndarray]]:
-    """blocks[p][q]: the nonzero cells whose row is in group p and whose column is in group q, shuffled.
-
-    A cell names each word w by rows[w], its place in the tables.
-    """
-    X = weighted_window_counts(corpus, [1 / distance for distance in range(1, window + 1)])
-    blocks = []
-    for p in range(GROUPS):
-        band = X[p::GROUPS].tocoo()
-        cells = np.empty(band.nnz, CELL)
-        cells["i"], cells["j"] = rows[p::GROUPS][band.row], rows[band.col]
-        cells["log_x"], cells["weight"] = np.log(band.data), np.minimum(1, band.data / x_max) ** alpha
-        group = band.col % GROUPS
-        blocks.append([cells[rng.permutation(np.flatnonzero(group == q))] for q in range(GROUPS)])
-    return blocks
+def shuffled_cells(X: sparse.csr_array, epoch: int, rng: np.random.Generator) -> Iterator[tuple]:
+    """(i, j, X[i, j]) for each cell that is not zero."""
+    cells = X.tocoo()
+    with progress_bar(f"Epoch {epoch + 1}", X.nnz) as bar:
+        for n in rng.permutation(X.nnz):
+            yield cells.row[n], cells.col[n], cells.data[n]
+            bar.update()
 
 
 def train_glove(
@@ -116,32 +66,4 @@ def train_glove(
     Returns V + U, with U as its `context` and (b, c) as its `biases`. `info["loss"]` is each epoch's mean
     loss for one nonzero cell. The number of threads does not change the result.
     """
-    require_neighbours(corpus)
-    settings = checked_settings(**locals())
-    started = time.perf_counter()
-    words, rng = corpus.vocabulary.words, np.random.default_rng(seed)
-    # Each group's rows lie together, so that two threads never write to one cache line.
-    word_in_row = np.argsort(np.arange(len(words)) % GROUPS, kind="stable")
-    rows = np.argsort(word_in_row)
-    blocks = _blocks(corpus, rows, window, x_max, alpha, rng)
-    centre, context = (side_of(small_random_rows(rng, len(words), dim)[word_in_row]) for _ in range(2))
-
-    def train_block(cells: np.ndarray) -> tuple[float, int]:
-        return glove_steps(centre, context, cells, np.float32(min(learning_rate, 1e30))), len(cells)
-
-    def rounds_of(epoch: int) -> list[list[Job]]:
-        # The blocks of one round have no row or column in common, so threads never meet.
-        partner = rng.permutation(GROUPS)
-        return [
-            [partial(train_block, blocks[p][partner[(p + shift) % GROUPS]]) for p in range(GROUPS)]
-            for shift in range(GROUPS)
-        ]
-
-    history = run_epochs("glove", rounds_of, epochs, threads)
-    untrained = sum(float(cells["weight"] @ cells["log_x"] ** 2) for band in blocks for cells in band)
-    if not history[-1] <= 2 * untrained / sum(len(cells) for band in blocks for cells in band) + 0.01:
-        raise divergence(learning_rate)
-    V, U = centre.vectors.values[rows, :dim], context.vectors.values[rows, :dim]
-    biases = np.column_stack([centre.biases[rows, 0], context.biases[rows, 0]])
-    info = run_info("glove", settings, started, loss=history)
-    return WordVectors(words, V + U, context=U, biases=biases, info=info)
+    return train(glove, **locals())

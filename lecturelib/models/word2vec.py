@@ -1,32 +1,71 @@
-"""word2vec: learn vectors by predicting words from their neighbours."""
+"""word2vec: learn vectors by predicting words from their neighbours. Read `skipgram` first."""
 
-import math
-import time
-import warnings
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import numpy as np
 
+from lecturelib import objectives
 from lecturelib.corpus import Corpus
-from lecturelib.models import kernels, sampling
-from lecturelib.models.counts import require_neighbours
-from lecturelib.models.huffman import NO_PATHS, huffman_paths
-from lecturelib.models.rows import empty_table, table_of
-from lecturelib.models.training import (
-    Job,
-    checked_settings,
-    divergence,
-    run_epochs,
-    run_info,
-    slices,
-    small_random_rows,
-)
+from lecturelib.models.huffman import huffman_paths
+from lecturelib.models.training import Settings, mean_losses, require_no_worse, small_random_rows, train
+from lecturelib.models.windows import guessing_loss, noise_source, slide_window
 from lecturelib.vectors import WordVectors
 
-# From (stream, windows, seed, rate) to the summed loss, and the numbers of predictions and of terms in it.
-Steps = Callable[[np.ndarray, np.ndarray, int, float], tuple[float, int, int]]
+
+def skipgram(corpus: Corpus, s: Settings) -> WordVectors:
+    """The whole of skip-gram: one step for each window, in which every neighbour predicts the middle word."""
+    words, rng = corpus.vocabulary.words, np.random.default_rng(s.seed)
+    V, U = small_random_rows(rng, len(words), s.dim), np.zeros((len(words), s.dim))
+    questions_about = questions(corpus, s, rng)
+    losses, predictions = np.zeros((2, s.epochs))
+    for epoch in range(s.epochs):
+        for middle, neighbours, rate in slide_window(corpus, epoch, s, rng):
+            rows, objective = questions_about(middle)
+            loss, grad_v, grad_rows = zip(*[objective(V[c], U[rows]) for c in neighbours], strict=True)
+            np.add.at(V, neighbours, -rate * np.array(grad_v))  # a word that is there twice moves twice
+            np.add.at(U, rows, -rate * sum(grad_rows))
+            losses[epoch] += sum(loss)
+            predictions[epoch] += len(neighbours)
+        require_no_worse(losses[epoch], predictions[epoch] * guessing_loss(corpus, s))
+    return WordVectors(words, V, context=U, info={"loss": mean_losses(losses, predictions)})
+
+
+def cbow(corpus: Corpus, s: Settings) -> WordVectors:
+    """The whole of CBOW: as `skipgram`, but the neighbours' mean makes the one prediction."""
+    words, rng = corpus.vocabulary.words, np.random.default_rng(s.seed)
+    V, U = small_random_rows(rng, len(words), s.dim), np.zeros((len(words), s.dim))
+    questions_about = questions(corpus, s, rng)
+    losses, predictions = np.zeros((2, s.epochs))
+    for epoch in range(s.epochs):
+        for middle, neighbours, rate in slide_window(corpus, epoch, s, rng):
+            rows, objective = questions_about(middle)
+            loss, grad_neighbours, grad_rows = objectives.cbow(V[neighbours], objective, U[rows])
+            np.add.at(V, neighbours, -rate * grad_neighbours)
+            np.add.at(U, rows, -rate * grad_rows)
+            losses[epoch] += loss
+            predictions[epoch] += 1
+        require_no_worse(losses[epoch], predictions[epoch] * guessing_loss(corpus, s))
+    return WordVectors(words, V, context=U, info={"loss": mean_losses(losses, predictions)})
+
+
+def questions(corpus: Corpus, s: Settings, rng: np.random.Generator) -> Callable:
+    """From a target word to the few rows of U that its loss needs, and that loss, of v and those rows."""
+    if s.loss == "hierarchical":
+        offsets, nodes, signs = huffman_paths(corpus.vocabulary.counts)
+
+        def along_its_path(target: int) -> tuple[np.ndarray, Callable]:
+            path = slice(offsets[target], offsets[target + 1])
+            return nodes[path], lambda v, U: objectives.hierarchical_softmax(v, range(len(U)), signs[path], U)
+
+        return along_its_path
+    draw_noise = noise_source(corpus, s, rng)
+
+    def against_noise(target: int) -> tuple[np.ndarray, Callable]:
+        noise = draw_noise()
+        rows = np.append(target, noise[noise != target])
+        return rows, lambda v, U: objectives.negative_sampling(v, 0, range(1, len(U)), U)
+
+    return against_noise
 
 
 def train_skipgram(
@@ -52,8 +91,7 @@ def train_skipgram(
     Returns V, with U as its `context`. `info["loss"]` is each epoch's mean loss for one pair.
     Under the hierarchical loss, U's rows are the |𝒱| - 1 inner nodes of the Huffman tree, then a zero row.
     """
-    require_neighbours(corpus)
-    return _train(corpus, "skipgram", kernels.skipgram_steps, checked_settings(**locals()))
+    return train(skipgram, **locals())
 
 
 def train_cbow(
@@ -75,65 +113,4 @@ def train_cbow(
     Each context word gets its true 1/n share of the gradient, so the rate is higher than word2vec's.
     `info["loss"]` is each epoch's mean loss for one window.
     """
-    require_neighbours(corpus)
-    return _train(corpus, "cbow", kernels.cbow_steps, checked_settings(**locals()))
-
-
-def _train(corpus: Corpus, method: str, kernel: Callable, settings: dict[str, Any]) -> WordVectors:
-    started = time.perf_counter()
-    words, counts, dim = corpus.vocabulary.words, corpus.vocabulary.counts, settings["dim"]
-    rng = np.random.default_rng(settings["seed"])
-    V, U = table_of(small_random_rows(rng, len(words), dim)), empty_table(len(words), dim)
-    noise_table = sampling.noise_table(counts, settings["noise_exponent"])
-    paths, negatives = NO_PATHS, settings["negatives"]
-    if settings["loss"] == "hierarchical":
-        paths, negatives = huffman_paths(counts), 0
-    outputs = int(np.diff(paths.offsets).max(initial=negatives + 1))
-
-    def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int, int]:
-        noise = sampling.draw_noise(noise_table, kernels.draws_for(len(windows)), negatives, seed)
-        work = kernels.workspace(2 * settings["window"], outputs, dim)
-        return kernel(V, U, stream, windows, noise, paths, work, rate)
-
-    history = slide_window(corpus, method, steps, outputs, rng, settings)
-    if not (np.isfinite(V.values).all() and np.isfinite(U.values).all()):
-        raise divergence(settings["learning_rate"])
-    info = run_info(method, settings, started, loss=history)
-    return WordVectors(words, V.values[:, :dim], context=U.values[:, :dim], info=info)
-
-
-def slide_window(
-    corpus: Corpus,
-    method: str,
-    steps: Steps,
-    outputs: int,
-    rng: np.random.Generator,
-    settings: dict[str, Any],
-) -> list[float]:
-    """Give `steps` every window of every epoch, at a falling rate. Returns each epoch's mean loss."""
-    window, epochs, learning_rate = settings["window"], settings["epochs"], settings["learning_rate"]
-    keep = sampling.keep_probabilities(corpus.vocabulary.counts, settings["subsample"])
-
-    def train_slice(stream: np.ndarray, start: int, stop: int, rate: float, seeds: list) -> tuple[float, int]:
-        windows = sampling.draw_windows(stream, start, stop, window, seeds[0])
-        loss, predictions, terms = steps(stream, windows, seeds[1], rate)
-        if not loss <= 3 * math.log(2) * (terms + 100):  # guessing costs log 2 a term
-            raise divergence(learning_rate)
-        return loss, predictions
-
-    def rounds_of(epoch: int) -> list[list[Job]]:
-        stream = sampling.subsampled_stream(corpus.ids, corpus.offsets, keep, int(rng.integers(2**63)))
-        jobs: list[Job] = []
-        for start, stop in slices(len(stream), settings["dim"] * window * outputs):
-            rate = learning_rate * (1 - (epoch + start / len(stream)) / epochs)
-            jobs.append(partial(train_slice, stream, start, stop, rate, rng.integers(2**63, size=2).tolist()))
-        return [jobs]
-
-    history = run_epochs(method, rounds_of, epochs, settings["threads"])
-    if len(history) < epochs:
-        warnings.warn(
-            f"Subsampling left no pair of words in {epochs - len(history)} of {epochs} epochs. "
-            "On a corpus this small, pass subsample=0.",
-            stacklevel=2,
-        )
-    return history
+    return train(cbow, **locals())

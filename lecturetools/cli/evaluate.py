@@ -16,7 +16,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     def read_ner(path: Path) -> Split:
         return split_articles(read_conll(path))
 
-    def score_on(benchmark: object) -> Any:
+    def score_on(benchmark: Any) -> Any:
         if not isinstance(benchmark, Split):
             return ll.evaluate(vectors, benchmark)
         from lecturelib.evaluation.ner import score_entities  # scikit-learn is slow to import

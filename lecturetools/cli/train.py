@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
+from lecturelib.models.methods import METHODS, default_settings, trainer
 from lecturelib.support.files import check_destination
-from lecturelib.support.settings import METHODS
 
 _SETTINGS = {
     "dim": (int, "numbers in each vector"),
@@ -40,17 +40,16 @@ def _corpus(args: argparse.Namespace) -> Any:
 
 def _train(args: argparse.Namespace) -> None:
     from lecturelib import formats
-    from lecturelib.datasets import trained
 
     formats.format_of(args.out)
     check_destination(args.out)
     settings = _given(args, *_SETTINGS)
     if args.method == "svd":
         settings.pop("threads", None)  # the linear algebra library picks its own
-    for name in settings.keys() - trained.default_settings(args.method).keys():
+    for name in settings.keys() - default_settings(args.method).keys():
         raise ValueError(f"{args.method} has no --{name}. Leave it out.")
     corpus = _corpus(args)
-    vectors = trained.trainer(args.method)(corpus, **settings)
+    vectors = trainer(args.method)(corpus, **settings)
     vectors.save(args.out)
     print(f"Trained {vectors} on {corpus} in {vectors.info['seconds']:.1f} s. Saved as {args.out}.")
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecturelib.models.rows import compiled, inlined
+from lecturelib.models.fast.rows import compiled, inlined
 
 BOUNDARY = -1  # stands before and after each sentence in a stream of word ids
 
@@ -14,14 +14,6 @@ class Noise(NamedTuple):
 
     stay: np.ndarray
     alias: np.ndarray
-
-
-def keep_probabilities(counts: np.ndarray, threshold: float) -> np.ndarray:
-    """min(1, √(t/f) + t/f) for a word of frequency f, as in word2vec's code. t = 0 keeps everything."""
-    if threshold == 0:
-        return np.ones(len(counts))
-    ratio = threshold * counts.sum() / counts
-    return np.minimum(1.0, np.sqrt(ratio) + ratio)
 
 
 def noise_table(counts: np.ndarray, exponent: float) -> Noise:

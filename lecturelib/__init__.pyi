@@ -1,0 +1,23 @@
+# The public names. `__init__.py` reads this list too.
+from lecturelib.corpus import Corpus as Corpus
+from lecturelib.datasets.benchmarks import evaluate as evaluate
+from lecturelib.datasets.benchmarks import load_benchmark as load_benchmark
+from lecturelib.datasets.benchmarks import weat as weat
+from lecturelib.datasets.corpora import load_corpus as load_corpus
+from lecturelib.datasets.entities import load_ner as load_ner
+from lecturelib.datasets.news import load_articles as load_articles
+from lecturelib.datasets.published import load_published as load_published
+from lecturelib.datasets.trained import load_model as load_model
+from lecturelib.datasets.wordnet import load_wordnet as load_wordnet
+from lecturelib.evaluation.tagger import train_tagger as train_tagger
+from lecturelib.gradcheck import check_gradient as check_gradient
+from lecturelib.models.counts import document_counts as document_counts
+from lecturelib.models.counts import window_counts as window_counts
+from lecturelib.models.fasttext import train_fasttext as train_fasttext
+from lecturelib.models.glove import train_glove as train_glove
+from lecturelib.models.methods import recipes as recipes
+from lecturelib.models.svd import train_svd as train_svd
+from lecturelib.models.word2vec import train_cbow as train_cbow
+from lecturelib.models.word2vec import train_skipgram as train_skipgram
+from lecturelib.support.text import tokenize as tokenize
+from lecturelib.vectors import WordVectors as WordVectors

@@ -1,0 +1,32 @@
+"""`subwords.buckets_of` for a whole vocabulary at once."""
+
+import numpy as np
+
+from lecturelib.models.fast.rows import compiled, inlined
+from lecturelib.subwords import LONGEST, SHORTEST, fnv1a
+
+_fnv1a = inlined(fnv1a)
+
+
+@compiled
+def _hash_ngrams(
+    text: np.ndarray, characters: np.ndarray, words: np.ndarray, buckets: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """`characters` has the byte at which each character starts, and `words` the character for each word."""
+    offsets, parts = np.zeros(len(words), np.int64), np.empty(4 * len(characters), np.int32)
+    for w in range(len(words) - 1):
+        parts[offsets[w]], end = buckets + w, offsets[w] + 1
+        for n in range(SHORTEST, LONGEST + 1):
+            for first in range(words[w], words[w + 1] - n + 1):
+                parts[end] = _fnv1a(text[characters[first] : characters[first + n]]) % buckets
+                end += 1
+        offsets[w + 1] = end
+    return offsets, parts[: offsets[-1]]
+
+
+def parts_of(words: list[str], buckets: int) -> tuple[np.ndarray, np.ndarray]:
+    """Word w is made of the rows parts[offsets[w]:offsets[w + 1]]: its own, then `subwords.buckets_of`."""
+    marked = [f"<{word}>" for word in words]
+    text = np.frombuffer("".join(marked).encode("utf-8"), np.int8)
+    characters = np.append(np.flatnonzero(text >= -64), len(text))  # a lower byte continues a character
+    return _hash_ngrams(text, characters, np.cumsum([0, *map(len, marked)]), buckets)
