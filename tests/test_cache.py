@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets import cache, corpora
+from lecturelib.datasets import cache, corpora, trained
 from lecturetools.cli import main
 
 TEXT = ["The cat sat on the mat. The dog sat on the log."] * 400
@@ -122,16 +122,26 @@ def test_a_read_only_cache_is_refused_before_any_training(home, monkeypatch):
         cache.cached("entry", Path.read_bytes, lambda path: pytest.fail("built"))
 
 
-def test_a_full_disk_leaves_nothing_half_written(home, monkeypatch):
+def test_a_full_disk_still_gives_the_model_and_leaves_nothing_half_written(home, monkeypatch):
     def fill(file, **_):
         file.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="No space left.*not stored"):
         patch.setattr(np, "savez", fill)
-        ll.load_corpus()
+        assert small_model().matrix.shape[1] == 2
     assert {path.suffix for path in (home / "corpora").iterdir()} <= {".lock"}
     assert len(ll.load_corpus()) == 4800
+
+
+def test_training_the_main_models_is_refused_where_they_cannot_be_stored(home, monkeypatch):
+    def refuse(path):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(trained, "MAIN_MODELS", [{"method": "svd", "dim": 2}])
+    monkeypatch.setattr(Path, "touch", refuse)
+    with pytest.raises(PermissionError, match="Set LECTURELIB_HOME"):
+        trained.train_main_models()
 
 
 def test_two_processes_at_once_build_an_entry_once():

@@ -10,8 +10,8 @@ import pytest
 import lecturelib as ll
 from lecturelib.models import fasttext, glove, training, word2vec
 from lecturelib.models.fast import glove as fast_glove
-from lecturelib.models.fast import kernels, sampling, trainers
-from lecturelib.models.methods import trainer
+from lecturelib.models.fast import kernels, trainers
+from lecturelib.models.methods import default_settings, trainer
 
 CASES = {
     "skipgram": ("skipgram", {}),
@@ -48,19 +48,21 @@ def assert_same_run(fast, readable):
 def test_given_the_same_draws_a_whole_run_is_the_same(case, skewed, monkeypatch):
     method, settings = CASES[case]
     settings = settings | {"epochs": 2, "subsample": 0.05}
-    epochs, draws = [], []
-    kernel, new_stream = getattr(kernels, f"{method}_steps"), sampling.subsampled_stream
+    epochs, draws = ([], []), []
+    kernel = getattr(kernels, f"{method}_steps")
 
     def recorded(V, U, stream, windows, noise, *rest):
         for w, (first, middle, last) in enumerate(windows):
             places = [t for t in range(first, last + 1) if t != middle]
-            epochs[-1].append((stream[middle], stream[places], rest[-1]))
+            rate = rest[-1]
+            epochs[rate <= default_settings(method)["learning_rate"] / 2].append(
+                (stream[middle], stream[places], rate)
+            )
             if len(noise):
                 draws.extend(noise[places if method == "fasttext" else [kernels.draw_of.py_func(w)]])
         return kernel(V, U, stream, windows, noise, *rest)
 
     monkeypatch.setattr(kernels, f"{method}_steps", recorded)
-    monkeypatch.setattr(sampling, "subsampled_stream", lambda *args: epochs.append([]) or new_stream(*args))
     fast = trainer(method)(skewed, **settings)
     assert min(map(len, epochs)) > 100
 

@@ -10,6 +10,8 @@ from typing import TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from lecturelib.support.notices import warn
+
 CORPUS_VERSION = 1  # raise it when a built-in corpus changes, so that cached copies and models are rebuilt
 
 Item = TypeVar("Item")
@@ -62,8 +64,19 @@ def cached(name: str, read: Callable[[Path], Item], build: Callable[[Path], None
 def remembered(
     name: str, read: Callable[[Path], Item], make: Callable[[], Item], write: Callable[[Item, Path], None]
 ) -> Item:
-    """As `cached`, for what needs no network: where a shared, read-only cache lacks it, make it each time."""
+    """As `cached`, for what needs no network: if it cannot be stored, it is made again each time."""
+    made: list[Item] = []
+
+    def build(path: Path) -> None:
+        made.append(make())
+        write(made[0], path)
+
     try:
-        return cached(name, read, lambda path: write(make(), path))
-    except UnwritableError:
-        return make()
+        return cached(name, read, build)
+    except UnwritableError:  # as a shared cache is meant to be
+        return made[0] if made else make()
+    except OSError as error:
+        if not made:
+            raise
+        warn(f"{error} The result was not stored, and will be made again next time.")
+        return made[0]

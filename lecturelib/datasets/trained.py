@@ -5,7 +5,7 @@ import json
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-from lecturelib.datasets.cache import CORPUS_VERSION, remembered
+from lecturelib.datasets.cache import CORPUS_VERSION, cached, remembered
 from lecturelib.datasets.corpora import load_corpus, require_corpus_name
 from lecturelib.models.methods import default_settings, recipes, trainer
 from lecturelib.models.training import TRAINER_VERSION
@@ -39,7 +39,14 @@ def train_main_models() -> None:
     """Two at a time. Each model has one thread of its own, so it is the same as if trained alone."""
 
     def train(recipe: dict[str, Any]) -> None:
-        load_model(**recipe)
+        settings = dict(recipe)
+        method, corpus = settings.pop("method"), settings.pop("corpus", "default")
+        # Not `load_model`, which would carry on without storing the model.
+        cached(
+            cache_name(**recipe),
+            WordVectors.load,
+            lambda path: trainer(method)(load_corpus(corpus), **settings).save(path),
+        )
 
     with ThreadPool(2) as pool:  # unlike an executor's, its threads do not hold up the exit after Ctrl-C
         trained = pool.map_async(train, MAIN_MODELS, chunksize=1)

@@ -22,14 +22,16 @@ def huffman_paths(counts: np.ndarray) -> Paths:
     size = len(counts)
     heap = [(count, word) for word, count in enumerate(counts.tolist())]
     heapq.heapify(heap)
-    children = []
-    for node in range(size - 1):
+    parent, sign = np.full(2 * size - 1, -1), np.ones(2 * size - 1, np.float32)  # words, then inner nodes
+    for node in range(size, 2 * size - 1):
         (left_count, left), (right_count, right) = heapq.heappop(heap), heapq.heappop(heap)
-        heapq.heappush(heap, (left_count + right_count, size + node))
-        children.append((left, right))
-    turns: list[list[tuple[int, int]]] = [[] for _ in range(2 * size - 1)]
-    for node, (left, right) in reversed(list(enumerate(children))):
-        turns[left], turns[right] = [*turns[size + node], (node, 1)], [*turns[size + node], (node, -1)]
-    nodes, signs = np.array([turn for path in turns[:size] for turn in path]).reshape(-1, 2).T
-    offsets = np.cumsum([0, *map(len, turns[:size])], dtype=np.int64)
-    return Paths(offsets, nodes.astype(np.int32), signs.astype(np.float32))
+        heapq.heappush(heap, (left_count + right_count, node))
+        parent[left], parent[right], sign[right] = node, node, -1
+    # All the words climb at once, and each waits at the root.
+    climb = [np.arange(size)]
+    while (parent[climb[-1]] >= 0).any():
+        climb.append(np.maximum(parent[climb[-1]], climb[-1]))
+    down = np.column_stack(climb[::-1])
+    below_the_root = parent[down] >= 0
+    offsets, taken = np.append(0, below_the_root.sum(axis=1).cumsum()), down[below_the_root]
+    return Paths(offsets, (parent[taken] - size).astype(np.int32), sign[taken])

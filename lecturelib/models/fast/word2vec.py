@@ -87,12 +87,20 @@ def _slide_window(
         require_no_worse(loss, predictions * guess)
         return loss, predictions
 
+    def subsample(seed: int) -> tuple[float, int]:
+        streams.append(sampling.subsampled_stream(corpus.ids, corpus.offsets, keep, seed))
+        return 0, 0
+
     def rounds_of(epoch: int) -> list[list[Job]]:
-        stream = sampling.subsampled_stream(corpus.ids, corpus.offsets, keep, int(rng.integers(2**63)))
+        stream = streams.pop()
         jobs: list[Job] = []
         for start, stop in slices(len(stream), s.dim * s.window * outputs):
             rate = s.learning_rate * (1 - (epoch + start / len(stream)) / s.epochs)
             jobs.append(partial(train_slice, stream, start, stop, rate, rng.integers(2**63, size=2).tolist()))
+        if epoch + 1 < s.epochs:  # one thread prepares the next epoch while the others train
+            jobs.insert(1, partial(subsample, int(rng.integers(2**63))))
         return [jobs]
 
+    streams: list[np.ndarray] = []
+    subsample(int(rng.integers(2**63)))
     return run_epochs(name, rounds_of, s.epochs, s.threads)
