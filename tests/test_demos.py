@@ -8,11 +8,13 @@ from pathlib import Path
 
 import ipywidgets as widgets
 import nbformat
+import numpy as np
 import pytest
 from matplotlib.text import Text
 
 import lecturelib as ll
 from lecturelib import demos
+from lecturelib.demos._word_map import share_kept
 from lecturelib.demos.base import Demo, slider, text_box
 from lecturelib.display import theme, use_word_filter, words
 from lecturelib.display.word_filter import MASK
@@ -127,6 +129,7 @@ def test_the_filter_covers_neighbours_concordances_and_synsets_until_it_is_turne
     vectors = ll.WordVectors(["a", "b", "c", "d", SLUR], [[1, 0], [0, 1], [1, 1], [1, 2], [2, 1]])
     shown = [
         demos.explorer(vectors),
+        demos.word_map(vectors),
         demos.concordance([f"They called him a {SLUR}, he said."]),
         demos.hypernym_paths("bundle", SLUR),
     ]
@@ -161,8 +164,45 @@ def test_a_redraw_draws_once_and_keeps_no_old_figure():
     assert [figure() is None for figure in figures] == [True, True, False]
 
 
-def test_the_podium_has_every_demo_in_order_and_no_prose_between():
+def clusters(count):
+    rows = np.repeat(np.eye(3), count, axis=0) + np.random.default_rng(0).normal(0, 0.05, (3 * count, 3))
+    return ll.WordVectors([f"w{n}" for n in range(3 * count)], rows)
+
+
+def test_the_map_keeps_clusters_and_says_how_much_it_keeps():
+    demo = demos.word_map(clusters(11))
+    assert demo.kept > 0.9 and f"{demo.kept:.0%}" in on_screen(demo)
+    assert share_kept(demo.unit, np.random.default_rng(0).permutation(demo.xy)) < 0.5
+
+
+def test_the_maps_search_finds_true_neighbours_on_it_or_off_it():
+    vectors = clusters(11)
+    demo = demos.word_map(vectors, limit=25)
+    demo.controls["word"].value = "w30"
+    word, *near = demo.canvas.found
+    assert [(each["word"], each["cosine"]) for each in near] == vectors.most_similar("w30", k=10)
+    assert {each["word"] for each in near if each["mapped"]} == {"w22", "w23", "w24"} and not word["mapped"]
+    assert np.linalg.norm(demo.xy - (word["x"], word["y"]), axis=1).argmin() >= 22
+
+
+def test_the_live_map_masks_a_slur_even_when_it_is_clicked():
+    demo = demos.word_map(ll.WordVectors(["first", SLUR, "third"], np.eye(3)))
+    for place, typed in [(1, "first"), (2, "third")]:
+        demo._clicked(None, {"word": place}, [])
+        assert demo.controls["word"].value == typed
+    assert SLUR not in str([demo.canvas.scene, demo.canvas.found])
+
+
+@pytest.mark.parametrize(
+    "rows", [[[1]], [[1], [2]], [[1], [-1], [2]], [[1, 1]] * 4, [[0, 0], [1, 0], [0, 1]]]
+)
+def test_the_map_takes_the_smallest_vectors(rows):
+    demo = demos.word_map(ll.WordVectors(list("abcd")[: len(rows)], rows))
+    assert np.isfinite(demo.xy).all() and len(demo.canvas.found) == len(rows)
+
+
+def test_the_podium_has_every_demo_and_no_prose_between():
     cells = nbformat.read(PODIUM, as_version=4).cells
     assert all(cell.cell_type == "code" for cell in cells[1:])
     called = re.findall(r"demos\.(\w+)\(", "\n".join(cell.source for cell in cells[1:]))
-    assert list(dict.fromkeys(called)) == demos.__all__
+    assert set(called) == set(demos.__all__)

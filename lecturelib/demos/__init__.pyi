@@ -16,3 +16,4 @@ from lecturelib.demos._similarity_maps import similarity_maps as similarity_maps
 from lecturelib.demos._skipgram_stepper import skipgram_stepper as skipgram_stepper
 from lecturelib.demos._sliding_window import sliding_window as sliding_window
 from lecturelib.demos._tag_sentence import tag_sentence as tag_sentence
+from lecturelib.demos._word_map import word_map as word_map

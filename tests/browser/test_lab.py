@@ -15,6 +15,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from lecturelib import demos
@@ -23,13 +24,24 @@ from start import LAB, ROOT
 SCREEN = {"width": 1280, "height": 720}
 PATIENCE = 200  # seconds, for each condition: a cold cache trains the models first
 PANEL = "window.jupyterapp?.shell.currentWidget"
+PICTURE = "img, canvas"
 LESSON = "05_gradient_descent.ipynb"
 PODIUM = nbformat.read(ROOT / "notebooks" / "demos.ipynb", as_version=4)
+MAPS = [
+    "import numpy as np, lecturelib as ll\nfrom lecturelib import demos\ndemos.word_map()",
+    "words = '北京 上海 广州 音乐 电影 小说 <img/src=x> $x$ faggot'.split()\n"
+    "rows = np.repeat(np.eye(3), 3, axis=0) + np.random.default_rng(0).normal(0, 0.1, (9, 3))\n"
+    "demos.word_map(ll.WordVectors(words, rows))",
+]
 DEMO_CELLS = {
     f"{row:02}-{found[1]}": row
     for row, cell in enumerate(PODIUM.cells)
     if (found := re.search(r"demos\.(\w+)\(", cell.source))
 }
+
+
+def row_of(demo):
+    return next(row for name, row in DEMO_CELLS.items() if name[3:] == demo)
 
 
 def wait_until(condition):
@@ -46,6 +58,10 @@ def course(tmp_path_factory):
     (folder / "notebooks").mkdir()
     for name in ("demos.ipynb", LESSON):
         shutil.copy(ROOT / "notebooks" / name, folder / "notebooks")
+    nbformat.write(
+        new_notebook(cells=[new_code_cell(MAPS[0]), new_code_cell(MAPS[1])], metadata=PODIUM.metadata),
+        folder / "notebooks" / "maps.ipynb",
+    )
     return folder
 
 
@@ -137,7 +153,7 @@ def scroll_to(page, row):
 def picture(page, image, other_than=None):
     """The image's pixels, once it has loaded ones that differ from `other_than`."""
     read = """([image, old]) => {
-        if (!image.complete || !image.naturalWidth) return false;
+        if (image.tagName == 'IMG' && !(image.complete && image.naturalWidth)) return false;
         const canvas = Object.assign(document.createElement('canvas'), {width: 500, height: 200});
         canvas.getContext('2d').drawImage(image, 0, 0, 500, 200);
         return canvas.toDataURL() != old && canvas.toDataURL();
@@ -147,7 +163,7 @@ def picture(page, image, other_than=None):
 
 def show_demo(page, row):
     demo = scroll_to(page, row).locator(".lecturelib-demo")
-    picture(page, demo.locator("img"))
+    picture(page, demo.locator(PICTURE))
     demo.evaluate("demo => demo.scrollIntoView({block: 'center'})")
     return demo
 
@@ -185,19 +201,19 @@ def test_the_podium_is_what_is_tested():
 @pytest.mark.parametrize("name", DEMO_CELLS)
 def test_a_demo_fits_the_screen_and_answers_its_controls(podium, screenshots, name):
     demo = show_demo(podium, DEMO_CELLS[name])
-    before = picture(podium, demo.locator("img"))
+    before = picture(podium, demo.locator(PICTURE))
     podium.screenshot(path=screenshots / f"{name}-light.png")
     size, room = demo.bounding_box(), podium.locator(".jp-NotebookPanel-notebook:visible").bounding_box()
     assert size["height"] < room["height"] and size["width"] < room["width"]
-    assert demo.locator("img").bounding_box()["width"] >= 800  # 12 points are then 13 pixels or more
+    assert demo.locator(PICTURE).bounding_box()["width"] >= 800  # 12 points are then 13 pixels or more
     move_a_control(demo)
-    assert picture(podium, demo.locator("img"), other_than=before) != before
+    assert picture(podium, demo.locator(PICTURE), other_than=before) != before
     assert demo.bounding_box()["height"] == pytest.approx(size["height"], abs=1)
 
 
 @pytest.mark.parametrize("typed", ["<i>", r"$\frac$"])
 def test_typed_markup_stays_text(podium, typed):
-    demo = show_demo(podium, DEMO_CELLS["02-explorer"])
+    demo = show_demo(podium, row_of("explorer"))
     demo.locator("input[type=text]").first.fill(typed)
     podium.keyboard.press("Enter")
     expect(demo.locator("b")).to_contain_text(f"{typed!r} is not", timeout=1000 * PATIENCE)
@@ -215,12 +231,77 @@ def test_the_dark_theme_has_light_labels_and_white_pictures(podium, screenshots)
             "label:visible, input[type=text], select, .widget-html-content > span"
         ).evaluate_all("all => all.map(part => getComputedStyle(part).color)")
         assert min(int(level) for ink in inks for level in re.findall(r"\d+", ink)[:3]) > 180, name
-        corner = demo.locator("img").evaluate("""image => {
+        corner = demo.locator(PICTURE).evaluate("""image => {
             const pen = document.createElement('canvas').getContext('2d');
             pen.drawImage(image, 0, 0);
             return [...pen.getImageData(0, 0, 1, 1).data];
         }""")
         assert corner == [255] * 4, name
+
+
+@pytest.fixture(scope="module")
+def maps(browser, server):
+    """A notebook of two word maps, and the addresses that it asks for from then on."""
+    page, asked = open_notebook(browser, server, "maps.ipynb"), []
+    page.on("request", lambda request: asked.append(request.url))
+    run_all(page)
+    yield page, asked
+    command(page, "notebook:shutdown-kernel")
+    page.close()
+
+
+def test_the_word_map_zooms_pans_hovers_and_searches_with_no_network(maps, server, screenshots):
+    page, asked = maps
+    demo = show_demo(page, 0)
+    canvas, box = demo.locator("canvas"), demo.locator("input[type=text]")
+    whole, place = picture(page, canvas), canvas.bounding_box()
+    x, y = place["x"] + 345, place["y"] + 215
+    page.screenshot(path=screenshots / "map-whole.png")
+
+    page.mouse.move(x, y)
+    expect(canvas).to_have_attribute("title", re.compile("^Click for"))
+    word = canvas.get_attribute("title").split()[-1]
+    page.mouse.wheel(0, -400)
+    page.mouse.move(0, 0)
+    zoomed = picture(page, canvas, other_than=whole)
+    assert canvas.bounding_box() == place  # the page did not scroll
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 120, y + 60, steps=4)
+    page.mouse.up()
+    page.mouse.move(0, 0)
+    picture(page, canvas, other_than=zoomed)
+    page.screenshot(path=screenshots / "map-zoomed.png")
+    page.mouse.dblclick(x, y)
+    page.mouse.move(0, 0)
+    wait_until(lambda: picture(page, canvas) == whole)
+    page.keyboard.press("+")
+    picture(page, canvas, other_than=whole)
+    page.keyboard.press("0")
+    wait_until(lambda: picture(page, canvas) == whole)
+
+    page.mouse.click(x, y)
+    expect(box).to_have_value(word, timeout=1000 * PATIENCE)
+    box.fill("Coffee")
+    box.press("Enter")
+    expect(canvas).to_have_attribute("aria-label", re.compile("up: coffee,.* tea"), timeout=1000 * PATIENCE)
+    page.screenshot(path=screenshots / "map-found.png")
+    assert all(url.removeprefix("blob:").startswith((server["url"], "data:")) for url in asked)
+
+
+def test_the_word_map_takes_chinese_and_keeps_markup_as_text(maps, screenshots):
+    page, _ = maps
+    demo = show_demo(page, 1)
+    demo.locator("input[type=text]").fill("音乐")
+    page.keyboard.press("Enter")
+    canvas = demo.locator("canvas")
+    expect(canvas).to_have_attribute(
+        "aria-label", re.compile("up: 音乐, (电影|小说)"), timeout=1000 * PATIENCE
+    )
+    page.screenshot(path=screenshots / "map-chinese.png")
+    said = canvas.get_attribute("aria-label")
+    assert "<img/src=x>" in said and "[masked]" in said and "faggot" not in said
+    assert demo.locator("img, mjx-container").count() == 0
 
 
 def test_a_saved_lesson_reopens_with_pictures_in_place_of_its_demos(browser, server, course):
