@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos
+from tests.lessons.standard import TestLesson  # noqa: F401
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 WORDS = ["Oslo", "b", "c", "d", r"$\frac{$"]
@@ -29,55 +30,35 @@ def bars(demo):
     ]
 
 
-def test_the_core_path_takes_90_minutes_and_names_real_sections():
-    rows = re.findall(r"^\| \[\d\d\]\((.+?)\) \| (.+) \| (\d+) \|$", prose("00_start_here.ipynb"), re.M)
-    assert sum(int(minutes) for *_, minutes in rows) == 90
-    named = [(name, *section) for name, text, _ in rows for section in re.findall(r"(\d+) \*(.+?)\*", text)]
-    assert len(named) > 10
-    for name, number, title in named:
-        assert f"## {number}. {title}" in prose(name).splitlines(), f"{name} has no section {number}, {title}"
+def test_a_first_reading_takes_two_hours_by_the_lessons_own_times():
+    rows = re.findall(r"^\| \[\d\d\]\((.+?)\) \| .+ \| (\d+) \|$", prose("00_start_here.ipynb"), re.M)
+    assert sum(int(minutes) for _, minutes in rows) == 120 and rows[-1][0].startswith("06")
+    for name, minutes in rows:
+        assert re.search(r"first reading[^.]*?(\d+) minutes", prose(name))[1] == minutes, name
 
 
 def test_the_route_gives_every_lesson_the_time_that_it_states():
     route = re.findall(r"^\| \[?(\d\d) .* \| (\d+) \|$", prose("00_start_here.ipynb"), re.M)
-    stated = {}
-    for path in NOTEBOOKS.glob("[0-9]*.ipynb"):
-        minutes = re.search(r"Allow about (?:(\d+) minutes|an hour)", prose(path.name))[1]
-        stated[path.name[:2]] = minutes or "60"
+    stated = {
+        path.name[:2]: re.search(r"Allow (?:about )?(\d+)", prose(path.name))[1]
+        for path in NOTEBOOKS.glob("[0-9]*.ipynb")
+    }
     assert dict(route) == stated
-    assert round(sum(map(int, stated.values())) / 60) == 12
-
-
-def test_the_neighbours_are_of_a_kind(lesson):
-    for word, kin in {
-        "coffee": {"espresso", "tea", "beverage", "mocha"},
-        "tuesday": {"monday", "wednesday"},
-        "piano": {"cello", "violinist", "guitars", "accordion"},
-        "purple": {"pink", "mauve", "yellow"},
-    }.items():
-        assert len(kin & dict(lesson.vectors.most_similar(word)).keys()) >= 2
-
-
-def test_the_analogies_span_the_range_that_the_lesson_gives(lesson):
-    assert max(lesson.places[word] for word in ("girl", "moscow", "worse")) <= 3
-    assert lesson.places["queen"] <= 36
-    assert lesson.places["aunt"] > 3
-    assert ll.evaluate(lesson.vectors, ll.load_benchmark("google")[::10]).score < 0.4
 
 
 def test_the_explorer_opens_on_girl_and_an_input_wins_when_allowed(lesson):
-    demo = demos.explorer(lesson.vectors)
-    demo.controls["word"].value = "Good"
-    near, answers = bars(demo)
-    assert "bad" in near and next(iter(answers)) == "girl"
+    demo = demos.explorer(lesson.ours)
+    assert "girl" in bars(demo)[1]
     demo.controls["c"].value = "king"
     demo.controls["allow_inputs"].value = True
     assert next(iter(bars(demo)[1])) == "king"
 
 
-def test_the_refreshers_slopes_and_the_exercises_answer(lesson):
-    assert all(by_hand == pytest.approx(nudged, abs=1e-8) for _, by_hand, nudged in lesson.slopes)
-    assert np.prod(lesson.p) == 0
+def test_a_sum_whose_wanted_word_is_unknown_has_no_place(lesson):
+    assert lesson.solve(lesson.ours, ["man woman king qzxv"])[0][2:] == ("qzxv", None)
+
+
+def test_the_pencil_exercises_answer():
     scores = np.array([0.3, -1.2])
 
     def p(x):
