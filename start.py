@@ -19,6 +19,7 @@ if not (3, 11) <= sys.version_info[:2] <= (3, 14):  # those for which requiremen
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -143,6 +144,9 @@ def main(arguments):
 
     if action == "test":
         os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    elif sys.platform != "win32":  # from a launcher Jupyter would open login shells, which reset PATH
+        shell = shlex.quote(os.environ.get("SHELL") or "sh")
+        arguments.insert(0, "--ServerApp.terminado_settings=shell_command=" + shell)
     command = [str(PYTHON), "-m"] + (TEST if action == "test" else LAB) + arguments
     if sys.platform != "win32":
         os.execv(PYTHON, command)

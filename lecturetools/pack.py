@@ -23,10 +23,24 @@ def _digest(file: Any) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _is_whole(path: Path) -> bool:
+    """An .npz file is a zip, which has checksums of its own."""
+    try:
+        with ZipFile(path) as archive:
+            return archive.testzip() is None
+    except (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error):
+        return False
+
+
 def export_pack(path: Path) -> int:
     """Pack all the data and models that the cache holds. Returns the number of files."""
     names = sorted(file.relative_to(home()).as_posix() for file in home().rglob("*") if file.is_file())
     digests = {name: _digest((home() / name).open("rb")) for name in names if _ENTRY.fullmatch(name)}
+    for name in digests:
+        if name.endswith(".npz") and not _is_whole(home() / name):
+            raise ValueError(
+                f"{home() / name} is damaged, so nothing was packed. Delete it, and add --models."
+            )
     with replacing(path) as scratch, ZipFile(scratch, "w", strict_timestamps=False) as pack:
         pack.writestr(_MANIFEST, json.dumps({"version": VERSION, "sha256": digests}, indent=1))
         for name in digests:

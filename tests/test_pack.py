@@ -87,3 +87,8 @@ def test_a_shared_read_only_cache_serves_what_it_has_and_trains_the_rest(packed,
     assert ll.load_model("svd", dim=2).info == stored
     assert ll.load_model("svd", dim=3).matrix.shape == (5, 3)
     assert contents(tmp_path / "hall") == before
+
+
+def test_a_damaged_model_is_not_packed(packed, tmp_path, capsys):
+    assert main(["data", "--export", str(tmp_path / "second.zip")]) == 1
+    assert "mine.npz is damaged" in capsys.readouterr().err and not (tmp_path / "second.zip").exists()

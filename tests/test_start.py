@@ -131,6 +131,7 @@ def test_a_second_start_opens_the_first_lesson_with_no_network(installed, offlin
     config = KVArgParseConfigLoader(lab["arguments"], flags=LabApp.flags).load_config()
     assert AsyncLargeFileManager(config=config).pre_save_hook is before_save
     assert config.ServerApp.allow_root
+    assert sys.platform == "win32" or "shell_command=" in str(config.ServerApp.terminado_settings)
     assert config.LabApp.default_url == "/lab/tree/notebooks/00_start_here.ipynb"
 
 

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from lecturelib.datasets.cache import cached, writing
+from lecturelib.datasets.cache import cached, home, writing
 from lecturelib.support.files import write_whole
 from lecturelib.support.progress import progress_bar
 
@@ -114,10 +114,10 @@ def _download(name: str, source: Source, scratch: Path) -> Path:
         )
     if pip.returncode != 0:
         reason = (pip.stderr.strip().splitlines() or ["nothing"])[-1]
-        raise ConnectionError(
-            f"Could not download {name}. The first start needs a network: connect, then run it again. "
-            f"(pip said: {reason})"
-        )
+        advice = "The first start needs a network: connect, then run it again."
+        if (home() / source.folder).exists():
+            advice = "Its files in the cache are damaged. Connect, or use `lecturelib data --from PACK`."
+        raise ConnectionError(f"Could not download {name}. {advice} (pip said: {reason})")
     return next(downloads.iterdir())
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from lecturelib.evaluation.columns import NO_CHOICE, Choice, settle
 from lecturelib.support.files import PathLike, read_lines
 from lecturelib.support.text import normalize
 
@@ -16,6 +17,7 @@ TOKEN = regex.compile(
     r"|[\p{L}\p{M}\p{N}]+(?:'(?![sS]\b)[\p{L}\p{M}\p{N}]+)*|'[sS]\b|\S"
 )
 _TAG = re.compile(r"O|[BI]-[^\s,;|]+")
+_NUMBERING = re.compile(r"[0-9]+([-:.,][0-9]+)?")  # a token's number, or its offsets
 _TAG_OF_ANOTHER_SCHEME = re.compile(r"[ESLU]-\S+")
 
 
@@ -73,26 +75,46 @@ def tagged(tokens: Sequence[str], entities: Iterable[tuple[int, int, str]]) -> S
     return Sentence(list(tokens), tags)
 
 
-def read_conll(path: PathLike) -> list[Article]:
-    """A token first and its IOB1 or IOB2 tag last on each line, between spaces or tabs.
+def _token_and_tag(path: PathLike, rows: list[list[str]], choice: Choice) -> list[int]:
+    """The token is in the first column that is no numbering. The tag's column holds tags, and no chunks."""
+    table = list(zip(*rows, strict=True))
+    numbered = [all(_NUMBERING.fullmatch(cell) for cell in column) for column in table]
+    token = numbered.index(False)
+    tags = [j for j in range(token + 1, len(table)) if all(_TAG.fullmatch(cell.upper()) for cell in table[j])]
+    names = [j for j in tags if {"B-NP", "I-NP"}.isdisjoint(table[j]) and set(table[j]) != {"O"}]
+    return settle(path, [""] * len(table), {"token": [token], "tag": names or tags[-1:]}, choice)
+
+
+def read_conll(path: PathLike, choice: Choice = NO_CHOICE) -> list[Article]:
+    """A token and its IOB1 or IOB2 tag on each line, between spaces or tabs, and perhaps other columns.
 
     An empty line ends a sentence, and -DOCSTART- begins an article.
     """
-    articles: list[Article] = [[Sentence([], [])]]
+    lines: list[list[list[list[str]]]] = [[[]]]  # articles of sentences of rows of cells
     columns = 0
     for number, line in enumerate(read_lines(path), 1):
         cells = re.findall(r"[^ \t]+", normalize(line, lowercase=False))
+        if len(cells) == columns - 1 and len(line.rstrip().split("\t")) == columns:  # the token is blank
+            cells = [cell.strip() for cell in line.rstrip().split("\t")]
         if not line.strip():
-            articles[-1].append(Sentence([], []))
+            lines[-1].append([])
         elif cells[0].upper() == "-DOCSTART-":
-            articles.append([Sentence([], [])])
+            lines.append([[]])
         elif len(cells) >= 2 and _TAG.fullmatch(cells[-1].upper()) and columns in (0, len(cells)):
             columns = len(cells)
-            articles[-1][-1].tokens.append(cells[0])
-            articles[-1][-1].tags.append(cells[-1].upper())
-        elif not cells[0].startswith("#") or (len(cells) == columns and articles[-1][-1].tokens):
+            lines[-1][-1].append(cells)
+        elif not cells[0].startswith("#") or (len(cells) == columns and lines[-1][-1]):
             raise ValueError(f"{path}, line {number}: {_fault(cells, columns)}, but found {line[:60]!r}.")
-    articles = [[tagged(s.tokens, s.entities()) for s in article if s.tokens] for article in articles]
+    rows = [row for article in lines for sentence in article for row in sentence]
+    token, tag = _token_and_tag(path, rows, choice) if columns > 2 or (rows and choice.columns) else (0, 1)
+    if wrong := next((row[tag] for row in rows if not _TAG.fullmatch(row[tag].upper())), None):
+        raise ValueError(f"{path}: column {tag + 1} holds {wrong[:30]!r}, which is no tag such as B-PER.")
+
+    def sentence_of(rows: list[list[str]]) -> Sentence:
+        read = Sentence([row[token] or " " for row in rows], [row[tag].upper() for row in rows])
+        return tagged(read.tokens, read.entities())
+
+    articles = [[sentence_of(rows) for rows in article if rows] for article in lines]
     if not any(sentence.entities() for article in articles for sentence in article):
         raise ValueError(f"{path} holds no names. Each line needs a token and its tag: Paris B-LOC")
     return [article for article in articles if article]

@@ -12,16 +12,20 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lecturelib.evaluation.analogy import Analogy
+from lecturelib.evaluation.columns import NO_CHOICE, Choice, named, settle
 from lecturelib.evaluation.similarity import Pair
 from lecturelib.support.files import PathLike, read_lines
 from lecturelib.support.notices import warn
 from lecturelib.support.text import normalize
 
 _SEPARATORS = "\t;|,，"
+_CHOOSE = ". If it has more columns, choose with --columns."
 _HEADER_WITHIN = 10  # rows
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _WORD_COLUMNS = [rf"{x}|(word|w|term|词语?|单词)[ _]?[{x}{n}]" for n, x in enumerate("abcd", 1)]
 _RATING_COLUMN = r".*(score|rating|sim|related|human|mean|相似|分).*"
+_PAIR = {"first word": _WORD_COLUMNS[0], "second word": _WORD_COLUMNS[1], "rating": _RATING_COLUMN}
+_ANALOGY = dict(zip("abc", _WORD_COLUMNS, strict=False)) | {"d": _WORD_COLUMNS[3] + "|target|answer|expected"}
 
 
 class _Row(NamedTuple):
@@ -31,6 +35,10 @@ class _Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def is_comment(self) -> bool:
+        return self.filled[0].startswith("#")
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -51,60 +59,68 @@ def _rows(path: PathLike) -> list[_Row]:
         rows = [_Row(number, _split(line, separator)) for number, line in enumerate(lines, 1)]
     except csv.Error as error:
         raise ValueError(f"{path} is not a table of words: {error}.") from None
-    return [row for row in rows if row.filled and not row.filled[0].startswith("#")]
+    return [row for row in rows if row.filled]
 
 
-def _named_columns(header: list[str], patterns: list[str]) -> list[int]:
-    """The first column that each pattern names, as far as the first pattern that names none."""
-    columns = []
-    for pattern in patterns:
-        found = [j for j, name in enumerate(header) if re.fullmatch(pattern, name, re.IGNORECASE)]
-        if not found:
-            break
-        columns.append(found[0])
-    return columns
+def _layout(
+    path: PathLike, rows: list[_Row], patterns: dict[str, str], choice: Choice
+) -> tuple[_Row | None, int, list[int]]:
+    """The header, if any; the table's width; and the columns to read, or none to take each row as it is."""
+    data = [row for row in rows if not row.is_comment]
+    for row in rows[:_HEADER_WITHIN]:
+        names = [row.cells[0].lstrip("# "), *row.cells[1:]]
+        roles = {role: named(names, pattern) for role, pattern in patterns.items()}
+        words = [columns for role, columns in roles.items() if role != "rating"]
+        chosen = choice.columns and {c.strip().lower() for c in choice.columns} <= {n.lower() for n in names}
+        fits_the_data = not row.is_comment or (data and len(data[-1].cells) == len(names))
+        if (all(words) or chosen) and not _is_pair(row.filled) and fits_the_data:
+            if roles.get("rating") == []:  # it may have any name, if it is the only other column
+                roles["rating"] = [j for j in named(names, ".*") if [j] not in words]
+            if len(row.filled) < len(patterns):
+                return row, 0, []
+            return row, len(names), settle(path, names, roles, choice)
+    width = len(data[-1].cells) if data else 0
+    firsts = [row.cells[0] for row in data if len(row.cells) == width]
+    is_numbered = firsts in ([str(n + start) for n in range(len(firsts))] for start in (0, 1))
+    if choice.columns or (is_numbered and width == len(patterns) + 1):
+        return (
+            None,
+            width,
+            settle(path, [""] * width, {role: [j] for j, role in enumerate(patterns, 1)}, choice),
+        )
+    return None, 0, []
 
 
 def _records(
-    path: PathLike, patterns: list[str], expected: str, fits: Callable[[list[str]], bool]
+    path: PathLike, patterns: dict[str, str], expected: str, fits: Callable[[list[str]], bool], choice: Choice
 ) -> Iterator[list[str]]:
     """The cells of each row that `fits`, in the order of `patterns`. Only a title may fail to fit."""
     rows = _rows(path)
-    header = next((row for row in rows[:_HEADER_WITHIN] if _is_header(row.filled, patterns)), None)
-    columns = _named_columns(header.cells, patterns) if header else []
+    header, width, columns = _layout(path, rows, patterns, choice)
     started = header is not None
     titles = []
     for row in rows[rows.index(header) :] if header else rows:
         cells = row.filled
-        if header and row.cells == header.cells:
+        if row.is_comment or (header and row.cells == header.cells):
             continue
-        if (
-            header
-            and len(columns) == len(patterns)
-            and len(cells) > 1
-            and len(row.cells) == len(header.cells)
-        ):
+        if len(row.cells) == width and not cells[0].startswith(":"):
             cells = [row.cells[j] for j in columns]
-        elif started and len(cells) == 1:
-            cells = cells[0].split()  # a line typed with spaces in a file of tabs
+            if not any(cells) and len(row.filled) == 1:  # a spreadsheet numbered an empty row
+                continue
+        if started and len(row.filled) == 1:
+            cells = row.filled[0].split()  # a line typed with spaces in a file of tabs
         if all(cells) and fits(cells):
             started = True
             yield cells
         elif started or (len(cells) > 3 and _rating(cells[2]) is not None):
-            raise ValueError(f"{path}, line {row.number}: expected {expected}, but found {_quoted(row)}.")
+            advice = " Choose among more columns with --columns." * (len(cells) > len(patterns))
+            raise ValueError(
+                f"{path}, line {row.number}: expected {expected}, but found {_quoted(row)}.{advice}"
+            )
         elif len(cells) > 1 or fits(cells[0].split()):
             titles.append(row)
     for row in titles if started else []:
-        message = (
-            f"{path}, line {row.number}: skipped {_quoted(row)} as a title. If it is one, start it with #."
-        )
-        warn(message)
-
-
-def _is_header(cells: list[str], patterns: list[str]) -> bool:
-    """Does it name every word's column? A rating's column can have any name if it comes third of three."""
-    words = [pattern for pattern in patterns if pattern in _WORD_COLUMNS]
-    return len(_named_columns(cells, words)) == len(words) and not _is_pair(cells)
+        warn(f"{path}, line {row.number}: skipped {_quoted(row)} as a title. If it is one, start it with #.")
 
 
 def _quoted(row: _Row) -> str:
@@ -121,24 +137,30 @@ def _is_pair(cells: list[str]) -> bool:
     return len(cells) == 3 and _rating(cells[2]) is not None
 
 
-def read_pairs(path: PathLike) -> list[Pair]:
+def read_pairs(path: PathLike, choice: Choice = NO_CHOICE) -> list[Pair]:
     """Rows of two words and a rating."""
-    records = _records(path, [*_WORD_COLUMNS[:2], _RATING_COLUMN], "two words and a rating", _is_pair)
+    records = _records(path, _PAIR, "two words and a rating", _is_pair, choice)
     pairs = [Pair(a, b, _rating(rating) or 0.0) for a, b, rating in records]
     if not pairs:
-        raise ValueError(f"{path} holds no pairs. Each line needs two words and a rating: cat, dog, 7.5")
+        raise ValueError(
+            f"{path} holds no pairs. Each line needs two words and a rating: cat, dog, 7.5{_CHOOSE}"
+        )
     return pairs
 
 
-def read_analogies(path: PathLike) -> list[Analogy]:
+def read_analogies(path: PathLike, choice: Choice = NO_CHOICE) -> list[Analogy]:
     """Rows of four words, in sections that start with a line such as ": family"."""
     questions: list[Analogy] = []
     section = ""
-    for cells in _records(path, _WORD_COLUMNS, "four words", lambda c: len(c) == 4 or c[0].startswith(":")):
+    for cells in _records(
+        path, _ANALOGY, "four words", lambda c: len(c) == 4 or c[0].startswith(":"), choice
+    ):
         if cells[0].startswith(":"):
             section = " ".join(cells).lstrip(": ")
         else:
             questions.append(Analogy(cells[0], cells[1], cells[2], cells[3], section))
     if not questions:
-        raise ValueError(f"{path} holds no analogies. Each line needs four words: man woman king queen")
+        raise ValueError(
+            f"{path} holds no analogies. Each line needs four words: man woman king queen{_CHOOSE}"
+        )
     return questions

@@ -15,7 +15,8 @@ Interval = tuple[float, float]
 
 
 def fold(word: str) -> str:
-    return normalize(word).casefold()
+    """Not `casefold`, which would make German "Maße" and "Masse" one word."""
+    return word.lower() if word.isascii() else normalize(word).replace("ς", "σ")
 
 
 def folded_rows(vectors: WordVectors) -> dict[str, int]:

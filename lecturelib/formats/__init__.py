@@ -1,13 +1,12 @@
 """Vector files, read and written. docs/formats.md describes each."""
 
-import gzip
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lecturelib.formats import npz, word2vec
-from lecturelib.support.files import PathLike, opened, replacing
+from lecturelib.support.files import PACKERS, PathLike, opened, opener, replacing
 from lecturelib.support.settings import require_choice
 
 _SUFFIXES = {".txt": "text", ".vec": "text", ".bin": "binary", ".npz": "npz"}
@@ -16,6 +15,8 @@ _PICKLE = "a pickle, such as a gensim model, which can run code. Export it with 
 _LOOKALIKES = {
     b"PK\x03\x04": "a zip archive. Unpack it and load a file from inside, or if it is ours, name it .npz",
     b"\x1f\x8b": "gzipped. Add .gz to its name",
+    b"BZh91AY": "compressed. Add .bz2 to its name",
+    b"\xfd7zXZ": "compressed. Add .xz to its name",
     b"\xba\x16\x4f\x2f": "a whole fastText model. Load the .vec file that is published beside it",
     b"\x93NUMPY": "a NumPy array, which has no words. Use WordVectors(words, numpy.load(path))",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the real file with `git lfs pull`",
@@ -27,15 +28,16 @@ _LOOKALIKES = {
 
 
 def format_of(path: PathLike, format: str | None = None) -> str:
-    name = Path(path).name.lower()
+    name = Path(Path(path).name.lower())
+    is_packed = name.suffix in PACKERS
     if format is None:
-        # Published files named only .gz are text.
-        format = _SUFFIXES.get(Path(name.removesuffix(".gz")).suffix, "text" if name.endswith(".gz") else "")
+        # Published files named only .gz or .bz2 are text.
+        format = _SUFFIXES.get(Path(name.stem).suffix, "text") if is_packed else _SUFFIXES.get(name.suffix)
         if not format:
             raise ValueError(f"Cannot tell the format of {path}. End its name in {', '.join(_SUFFIXES)}.")
     require_choice("format", format, ("text", "binary", "npz"))
-    if format == "npz" and name.endswith(".gz"):
-        raise ValueError(f"{path}: an .npz file cannot be gzipped. Use it unpacked.")
+    if format == "npz" and is_packed:
+        raise ValueError(f"{path}: an .npz file cannot be gzipped or otherwise compressed. Use it unpacked.")
     return format
 
 
@@ -61,8 +63,7 @@ def write(
     info: dict[str, Any],
 ) -> None:
     format = format_of(path, format)
-    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
-    with replacing(path) as scratch, opener(scratch, "wb") as file:
+    with replacing(path) as scratch, opener(path)(scratch, "wb") as file:
         if format == "npz":
             npz.write(file, words, {"matrix": matrix, **optional}, info)
         else:

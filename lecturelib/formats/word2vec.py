@@ -17,6 +17,8 @@ MAX_COLUMNS = 100_000
 _HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
 # Only these separate fields: published words hold no-break spaces and other blanks.
 _BLANKS = re.compile(r"[ \t\r\n]+")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_CUT_CHARACTER = re.compile("(?<=[^\0-\x7f])[\udcc2-\udcf4][\udc80-\udcbf]{0,2}$")
 
 Records = Generator[tuple[str, bytes], None, None]
 
@@ -64,7 +66,7 @@ def _promise(path: PathLike, header: re.Match[str], limit: int | None) -> tuple[
 
 
 def _check_total(path: PathLike, promised: int, found: int) -> None:
-    if found != promised:
+    if found not in (promised, promised + 1):  # Stanford's GloVe leaves <unk> out of its count
         advice = CUT_SHORT if found < promised else "Correct its first line."
         raise ValueError(f"{path} promises {promised} words but holds {found}. {advice}")
 
@@ -76,17 +78,36 @@ def _numbers(fields: Iterable[str]) -> array | None:
         return None
 
 
+def _whole(path: PathLike, number: int, line: str) -> str:
+    """word2vec cuts a long word off at a byte, which may lie inside a character. Nothing else is forgiven."""
+    if not line.isascii() and _UNDECODED.search(line):
+        word, _, rest = line.partition(" ")
+        line = _CUT_CHARACTER.sub("\ufffd", word) + " " + rest
+        if _UNDECODED.search(line):
+            raise ValueError(
+                f"{path} is not UTF-8 text, at line {number}. "
+                "Save it as UTF-8, or end its name in .bin if it is word2vec binary."
+            )
+        warn(f"{path}, line {number}: the word is not whole UTF-8. It loads as {line.split()[0]!r}.")
+    return line.rstrip(" \t")
+
+
 def _text_records(path: PathLike, limit: int | None) -> Records:
-    lines = enumerate(read_lines(path, advice=", or end its name in .bin if it is word2vec binary"), 1)
-    filled = ((number, text) for number, line in lines if (text := line.strip(" \t")))
+    lines = enumerate(read_lines(path, errors="surrogateescape"), 1)
+    filled = ((number, _whole(path, number, line)) for number, line in lines if line.strip(" \t"))
     if (first := next(filled, None)) is None:
         return
     header = _HEADER.fullmatch(first[1])
-    promised, dim = _promise(path, header, limit) if header else (0, len(_BLANKS.split(first[1])) - 1)
+    promised, dim = (
+        _promise(path, header, limit) if header else (0, len(_BLANKS.split(first[1].lstrip(" \t"))) - 1)
+    )
     found = 0
-    for number, text in filled if header else chain([first], filled):
+    for number, line in filled if header else chain([first], filled):
+        text = line.lstrip(" \t")
         fields = _BLANKS.split(text) if "\t" in text or "  " in text else text.split(" ")
         word, row = fields[:-dim], _numbers(fields[-dim:])
+        if not word and text != line and row is not None and len(row) == dim:
+            word = [" "]  # the word is itself a blank
         # GloVe has words with a space inside. A number there means that the row is too long.
         if not word or row is None or (len(word) > 1 and _numbers(word[-1:])):
             raise ValueError(

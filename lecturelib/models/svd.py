@@ -102,6 +102,12 @@ def train_svd(
         if X.nnz == 0:
             raise ValueError(f"The {weighting} weighting leaves every count at 0. Use more varied text.")
         bar.update(0.25)
-        U, sigma = _left_factors(X, settings["dim"], weighting == "hellinger", settings["seed"])
+        try:
+            U, sigma = _left_factors(X, settings["dim"], weighting == "hellinger", settings["seed"])
+        except MemoryError:
+            gigabytes = 4 * sum(X.shape) * min(10 * dim, *X.shape) / 1e9  # PROPACK keeps 10 k vectors a side
+            raise MemoryError(
+                f"With dim={dim} this SVD needs {gigabytes:.1f} GB or more. Lower dim."
+            ) from None
     info = run_info("svd", settings, started, singular_values=sigma.tolist())
     return WordVectors(words, U * sigma**power, info=info)

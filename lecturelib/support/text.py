@@ -19,7 +19,9 @@ _OTHER_UNSPACED = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khm
 
 def normalize(text: str, *, lowercase: bool = True) -> str:
     """One spelling for what looks the same: composed accents, a straight apostrophe and no soft hyphen."""
-    text = unicodedata.normalize("NFC", text.lower() if lowercase else text)
+    if lowercase:
+        text = text.lower().replace("i\u0307", "i")  # Python lowers Turkish İ to an i with a second dot
+    text = unicodedata.normalize("NFC", text)
     return text.replace("\u2019", "'").replace("\u00ad", "")
 
 

@@ -40,8 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _complain(f"Cannot open {error.filename}: {error.strerror}." if error.filename else error)
     except ValueError as error:
         _complain(error)
-    except MemoryError:
-        _complain("Out of memory. Lower --dim or --window, or raise --min-count.")
+    except MemoryError as error:
+        _complain(f"Out of memory. Lower --dim or --window, or raise --min-count. {error}".strip())
     except KeyboardInterrupt:
         _complain("Stopped.")
         return 130

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,17 @@ import lecturelib as ll
 
 def _evaluate(args: argparse.Namespace) -> None:
     from lecturelib.datasets.benchmarks import BENCHMARKS
+    from lecturelib.evaluation.columns import Choice
     from lecturelib.evaluation.conll import Split, read_conll, split_articles
     from lecturelib.evaluation.readers import read_analogies, read_pairs
 
-    def read_ner(path: Path) -> Split:
-        return split_articles(read_conll(path))
+    if args.columns and len(args.pairs + args.analogies + args.ner) != 1:
+        raise ValueError("--columns describes one file. Name it with --pairs, --analogies or --ner.")
+    used: list[str] = []
+    choice = Choice(args.columns.split(",") if args.columns else (), used.append)
+
+    def read_ner(path: Path, choice: Choice) -> Split:
+        return split_articles(read_conll(path, choice))
 
     def score_on(benchmark: Any) -> Any:
         if not isinstance(benchmark, Split):
@@ -28,10 +35,12 @@ def _evaluate(args: argparse.Namespace) -> None:
         for path in paths:
             if path.stem in benchmarks:
                 raise ValueError(f"Two files are named {path.stem}, and scores go by name. Rename one.")
-            benchmarks[path.stem] = read(path)
+            benchmarks[path.stem] = read(path, choice)
     benchmarks = benchmarks or {name: name for name in BENCHMARKS}
     vectors = ll.WordVectors.load(args.vectors)
     scores = {name: score_on(benchmark) for name, benchmark in benchmarks.items()}
+    for line in used:
+        print(line, file=sys.stderr)
     if args.json:
         fields = ("metric", "score", "covered", "total")
         print(json.dumps({name: {f: getattr(s, f) for f in fields} for name, s in scores.items()}, indent=2))
@@ -48,5 +57,8 @@ def add_commands(commands: Any) -> None:
         evaluate.add_argument(
             f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=f"{row} on each line"
         )
+    evaluate.add_argument(
+        "--columns", metavar="A,B,...", help="the file's columns to read, by name or number"
+    )
     evaluate.add_argument("--json", action="store_true", help="print the scores as JSON")
     evaluate.set_defaults(run=_evaluate)
