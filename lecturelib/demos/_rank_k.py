@@ -1,4 +1,4 @@
-"""A tiny co-occurrence matrix, rebuilt from its k strongest layers."""
+"""A tiny co-occurrence matrix, rebuilt from its k strongest components."""
 
 from functools import partial
 
@@ -24,9 +24,9 @@ def _draw(X: np.ndarray, words: list[str], figure: Figure, k: int) -> None:
     title = f"Rank {k}: squared error {((X - X_k) ** 2).sum():.2f}"
     plots.heatmap(X_k.round(1), [], names, title=title, digits=1, top=top, ax=rebuilt)
 
-    layers = np.arange(1, len(sigma) + 1)
-    bars.bar(layers, sigma, color=np.where(layers <= k, "C0", "0.8"))
-    bars.set(title="Singular values", xlabel="layer", xticks=layers)
+    components = np.arange(1, len(sigma) + 1)
+    bars.bar(components, sigma, color=np.where(components <= k, "C0", "0.8"))
+    bars.set(title="Singular values", xlabel="component", xticks=components)
     bars.locator_params(axis="y", integer=True)
 
 
