@@ -1,11 +1,10 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos
+from tests.lessons.standard import TestLesson  # noqa: F401
 
 BAD_TEXT = ["", "   ", "qqqzzz", "qqqzzz hotel", "旅馆", "x" * 300, "<i>", r"$\frac$"]
 TINY = ll.WordVectors(["Oslo", "b", r"$\frac$"], [[1, 0], [3, 4], [0, -1]])
@@ -23,60 +22,12 @@ def test_the_cells_cosine_is_the_angles_and_the_librarys(lesson):
     assert mine == pytest.approx(lesson.vectors.similarity("hotel", "zoo"), abs=1e-6)
 
 
-def test_one_hot_words_are_orthogonal_and_the_search_ties(lesson):
-    assert all(lesson.one_hot(a) @ lesson.one_hot(b) == 0 for a, b in combinations(lesson.words, 2))
-    assert list(lesson.by_one_hot.values()) == pytest.approx([0.5] * 4)
-
-
-def test_synonym_lists_hold_too_few_and_too_many(lesson):
-    assert lesson.synonyms("motel") == []
-    assert {"wedge", "charge", "society"} <= set(lesson.synonyms("lodge"))
-    assert 0.25 < np.mean(lesson.listed[8]) < 1 / 3
-    motel = lesson.wordnet.synset("motel.n.01")
-    above = [synset.lemma_names()[0] for synset in motel.closure(lambda s: s.hypernyms())]
-    assert above[:4] == ["motor_hotel", "hotel", "building", "structure"]
-    assert motel.definition() == "a motor hotel"
-
-
-def test_context_counts_are_sparse_and_pair_money_with_money(lesson):
-    assert min(lesson.overlap[0, 1], lesson.overlap[2, 3]) > 2 * lesson.overlap[:2, 2:].max()
-    assert all(np.mean(row == 0) > 0.95 for row in lesson.company.values())
-
-
 def test_the_dense_map_shows_three_blocks_on_a_positive_ground(lesson):
     left, right = (ax.images[0].get_array() for ax in drawn(demos.similarity_maps(lesson.vectors)).axes)
     assert np.array_equal(left, np.eye(6))
     blocks = np.kron(np.eye(3), np.ones((2, 2))) == 1
     assert right[blocks].min() > right[~blocks].max() + 0.1
     assert 0.05 < right[~blocks].mean() < 0.3
-    matrix = lesson.vectors.matrix
-    assert np.mean(matrix @ matrix.mean(axis=0) > 0) > 0.99
-
-
-def test_dense_vectors_break_the_tie(lesson):
-    hotel, inn, zoo, weather = lesson.by_dense.values()
-    assert min(hotel, inn) > max(zoo, weather) + 0.005
-    assert [hotel, zoo] == pytest.approx([0.85, 0.8], abs=0.03)
-
-
-def test_dense_vectors_have_faults(lesson):
-    vectors = lesson.vectors
-    assert "portmanteau" in dict(vectors.most_similar("motel"))
-    assert {"sedan", "cars", "vehicle", "automobile"} & dict(vectors.most_similar("car")).keys()
-    assert vectors.similarity("hot", "cold") == pytest.approx(vectors.similarity("hot", "warm"), abs=0.08)
-
-
-def test_the_exercises_answers(lesson):
-    def bag(text):
-        return sum(map(lesson.one_hot, text.split()))
-
-    pages = [bag("seattle hotel"), bag("cheap boston motel"), bag("seattle hotel seattle hotel")]
-    query = bag("seattle motel")
-    assert [query @ page for page in pages] == [1, 1, 2]
-    assert [lesson.cosine(query, page) for page in pages] == pytest.approx([0.5, 0.41, 0.5], abs=0.005)
-    rows = np.random.default_rng(0).normal(size=(1000, 100))
-    cosines = [lesson.cosine(a, b) for a, b in combinations(rows[:200], 2)]
-    assert [np.mean(cosines), np.std(cosines)] == pytest.approx([0, 0.1], abs=0.005)
 
 
 def test_the_maps_take_any_vectors_with_commas_capitals_and_repeats():
