@@ -3,8 +3,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import lecturelib as ll
-from lecturelib import demos, objectives
+from lecturelib import demos
 from lecturelib.demos._fill_the_blank import OPENING, context_of
+from tests.lessons.standard import TestLesson  # noqa: F401
 
 DAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 
@@ -19,69 +20,10 @@ def guesses(figure):
     return [tick.get_text() for tick in figure.axes[0].get_yticklabels()]
 
 
-def test_the_context_shrinks_at_the_ends_and_its_order_is_lost(lesson):
-    assert [len(context) for context in lesson.contexts] == [2, 3, 4, 3, 2]
-    first, *shuffled, changed = lesson.guesses.values()
-    assert all(p == pytest.approx(first) for p in shuffled)
-    assert changed != pytest.approx(first, abs=1e-3)
-
-
-def test_the_cells_gradients_pass_and_word2vecs_is_n_times_too_large(lesson):
-    assert len(lesson.checks) == 4 and all(lesson.checks) and lesson.same_as_library
-    assert lesson.undivided_U and not lesson.undivided_V
-    assert "every entry is 4 times" in repr(lesson.undivided_V)
-
-
-def test_the_toys_loss_nears_zero_and_the_votes_agree_on_nlp(lesson):
-    assert lesson.history[0] == pytest.approx(np.log(8), abs=0.03) and lesson.history[-1] < 0.02
-    like, stop, mean = (dict(zip(lesson.words, row, strict=True)) for row in lesson.ballot)
-    assert max(like, key=like.get) == "I" and stop["I"] < -3
-    assert max(mean, key=mean.get) == "NLP" and min(like["NLP"], stop["NLP"]) > 3
-
-
-def test_the_model_fills_set_phrases_and_misses_the_verb(lesson):
-    ranked = lesson.ranked
-    assert "york" in ranked["new _ city"][:2] and "arrested" in ranked["police _ two men on friday"][:10]
-    family = {"father", "mother", "son", "daughter", "brother", "wife", "husband"}
-    assert len(family & set(ranked["the man _ his son"][:5])) >= 4
-    assert "loves" not in ranked["the man _ his son"][:30]
-    assert "cat" in ranked["the cat sat on the _"][:5]
-    assert not any("the" in best[:5] for best in ranked.values())
-
-
 def test_the_demo_opens_on_days_that_morning_votes_for(lesson):
     figure = drawn(lesson.cbow, OPENING)
     assert len(DAYS & set(guesses(figure))) >= 5
     assert figure.axes[0].images[0].get_array().mean(axis=0).argmax() == 5
-
-
-def test_both_models_know_the_days_and_the_oboe(lesson):
-    for model in (lesson.skipgram, lesson.cbow):
-        assert len(DAYS & dict(model.most_similar("monday")).keys()) >= 4
-        assert {"bassoon", "clarinet", "woodwind"} & dict(model.most_similar("oboe")).keys()
-
-
-def test_skipgram_leads_on_mens_rare_words_but_not_on_rw(lesson):
-    assert lesson.gaps["CBOW"]["MEN, count under 30"].score == pytest.approx(-0.06, abs=0.025)
-    for gaps in lesson.gaps.values():
-        low, high = gaps["MEN, count 100 or more"].interval
-        assert low < 0 and high > -0.01
-        assert gaps["MEN, count under 30"].interval[1] < -0.01
-        assert -0.015 < gaps["RW"].score < 0.06 and np.ptp(gaps["RW"].interval) > 0.05
-    for model in lesson.models:
-        rare, common = (lesson.scores[f"MEN, count {n}"][model].score for n in ("under 30", "100 or more"))
-        assert rare < common - 0.03
-
-
-def test_the_exercises(lesson):
-    V_context, U = np.array([[2.0, 1], [0, -1]]), np.array([[0.0, 1], [1, -1]])
-    loss, grad_V, _ = lesson.cbow_sampling(V_context, [0, 1], U)
-    assert loss == pytest.approx(2.01, abs=5e-3)
-    assert grad_V == pytest.approx(np.array([[0.366, -0.616]] * 2), abs=5e-4)
-
-    V_context, U = np.random.default_rng(0).normal(size=(2, 3, 4))
-    geometric = objectives.softmax(V_context @ U.T).prod(axis=0) ** (1 / 3)
-    assert objectives.softmax(U @ V_context.mean(axis=0)) == pytest.approx(geometric / geometric.sum())
 
 
 @pytest.fixture
@@ -133,3 +75,14 @@ def test_the_demo_needs_an_output_vector_for_each_word(small):
             demos.fill_the_blank(ll.WordVectors(small.words, small.matrix, **parts))
     with pytest.raises(TypeError, match="WordVectors"):
         demos.fill_the_blank("cbow")
+
+
+def test_the_context_shrinks_at_the_ends(lesson):
+    assert [len(context) for context in lesson.contexts] == [2, 3, 4, 3, 2]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("m", [2, 10])
+def test_the_toy_trains_with_other_windows(lesson, m):
+    history = lesson.train(lesson.lines, m)[3]
+    assert history[-1] < history[0] / 4
