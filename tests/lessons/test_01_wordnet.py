@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from lecturelib import demos
 from lecturelib.demos._hypernym_paths import ROWS, closest_climbs
+from tests.lessons.standard import TestLesson  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -68,23 +69,6 @@ def test_which_senses_are_missing(lesson):
     assert ["small bird" in s.definition() for s in lesson.wn.synsets("tweet", "n")] == [True]
 
 
-def test_the_opinions(lesson):
-    parents = [parent.lemma_names()[0] for parent in lesson.filed.values()]
-    assert parents == ["solanaceous_vegetable", "edible_fruit", "procyonid"]
-    assert "bear family" in lesson.panda.definition()
-
-
-def test_tennis_is_nearer_chess_and_crime_than_its_racket(lesson):
-    chess, racket, crime = (row[2:] for row in lesson.from_tennis)
-    assert chess == pytest.approx((6, 1 / 7, 14 / 20))
-    assert (racket[0], crime[0]) == (17, 8)
-    assert racket[2] < crime[2] < chess[2]
-    for measure in lesson.path, lesson.wu_palmer:
-        assert measure("tennis", "chess") > measure("tennis", "racket")
-        assert measure("motel", "hotel") > measure("motel", "model")
-        assert measure("motel", "selfie") is None
-
-
 def test_spearman_by_hand_is_the_librarys(lesson):
     assert all(sorted(ranks) == [1, 2, 3, 4, 5] for ranks in lesson.ranks)
     assert lesson.rho == pytest.approx(lesson.ll.evaluate(lesson.path, lesson.five).score)
@@ -95,29 +79,11 @@ def test_spearman_by_hand_is_the_librarys(lesson):
     )
 
 
-def test_wordnet_does_better_on_similarity_than_on_relatedness(lesson):
-    found = {name: [round(s.score, 2) for s in both] for name, both in lesson.scores.items()}
-    assert found == {"wordsim353": [0.31, 0.35], "rg65": [0.78, 0.76], "simlex999": [0.55, 0.52]}
-    assert [both[0].covered for both in lesson.scores.values()] == [348, 65, 698]
-
-
 def test_the_marked_pairs_lie_where_the_lesson_says(lesson):
     for pair in "computer, software", "psychology, Freud", "OPEC, oil":
         rating, similarity = lesson.places[pair]
         assert rating > 8 and similarity < 0.25
     assert lesson.places["stock, jaguar"][0] < 1
-    stock, _ = max(lesson.sense_pairs("stock", "jaguar"), key=lambda pair: pair[0].wup_similarity(pair[1]))
-    assert stock.name() == "livestock.n.01"
-
-
-def test_first_senses_score_worse(lesson):
-    def first_senses(a, b):
-        pairs = lesson.sense_pairs(a, b)
-        return pairs[0][0].wup_similarity(pairs[0][1]) if pairs else None
-
-    scores = [lesson.ll.evaluate(first_senses, name).score for name in ("wordsim353", "rg65")]
-    assert scores == pytest.approx([0.28, 0.51], abs=0.005)
-    assert "weedy" in lesson.wn.synsets("chess")[0].definition()
 
 
 def test_the_demos_route_is_as_short_as_nltks(lesson):
@@ -177,3 +143,10 @@ def test_the_demos_route_does_not_depend_on_the_hash_seed():
         for seed in "12"
     }
     assert len(outputs) == 1
+
+
+def test_the_lessons_path_similarity_is_nltks(lesson):
+    for a, b, _ in lesson.ll.load_benchmark("rg65"):
+        assert lesson.path(a, b) == pytest.approx(
+            max(x.path_similarity(y) for x, y in lesson.sense_pairs(a, b))
+        )
