@@ -69,7 +69,7 @@ def main() -> None:
         return
     wikigold, trained = ll.load_ner(args.wikigold), trained_models()
     random = ll.WordVectors(skipgram.words, np.random.default_rng(0).normal(size=skipgram.matrix.shape))
-    models = {"none": None, "random": random, **trained}
+    models = {"none": None, "random": random, **trained, **ll.load_published()}
     compare(list(trained), report("News, model-labelled", news, models), report("WikiGold", wikigold, models))
 
 

@@ -291,3 +291,15 @@ def test_the_command_says_why_there_is_no_score(conll, evaluate, text, cause):
 def test_the_command_names_a_malformed_line(conll, evaluate):
     status, out, error = evaluate(made_up_names()[1], "--ner", conll("Ann B-PER\nsaw\n"))
     assert (status, out, error.count("\n")) == (1, "", 1) and "line 2" in error
+
+
+def test_fitting_the_hard_tokens_alone_gives_much_the_same_tagger(monkeypatch):
+    data, tags = ll.load_ner(), []
+    for limit in (10**9, 0):
+        monkeypatch.setattr("lecturelib.evaluation.tagger._FIT_WHOLE", limit)
+        tagger = ll.train_tagger(data.train[:30])
+        tags.append(
+            np.array([tag for article in data.dev[:5] for s in article for tag in tagger.tag(s.tokens).tags])
+        )
+    names = (tags[0] != "O") | (tags[1] != "O")
+    assert names.sum() > 100 and (tags[0] == tags[1])[names].mean() > 0.85

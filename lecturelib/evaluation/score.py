@@ -1,7 +1,7 @@
 """A benchmark's result, kept item by item so that it can be split, resampled or compared."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -21,7 +21,18 @@ def fold(word: str) -> str:
 
 def folded_rows(vectors: WordVectors) -> dict[str, int]:
     """Each word's row, whatever its case. The earliest, and so most frequent, spelling wins."""
-    return {fold(word): row for row, word in reversed(list(enumerate(vectors.words)))}
+    return spellings_of(tuple(vectors.words))[0]
+
+
+@lru_cache(maxsize=4)  # a scoreboard's models share one vocabulary
+def spellings_of(words: tuple[str, ...]) -> tuple[dict[str, int], dict[str, list[int]]]:
+    """For each folded word, its first row. For those few that are spelt in several ways, all their rows."""
+    first: dict[str, int] = {}
+    several: dict[str, list[int]] = {}
+    for row, word in enumerate(map(fold, words)):
+        if first.setdefault(word, row) != row:
+            several.setdefault(word, [first[word]]).append(row)
+    return first, several
 
 
 def _centred_ranks(levels: np.ndarray, copies: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +19,8 @@ from lecturelib.vectors import WordVectors, require_vectors, unit_rows
 # Chosen on the news set's dev articles: see docs/ner.md.
 FIT = 0.03  # the SVM's C
 VECTOR_LENGTH = 2.0
+SLACK = 0.5  # the solver's tolerance, in units of the margin
+_FIT_WHOLE = 3_000_000  # with no more nonzero features than this, every token is fitted at once
 EDGE = ""  # the word beyond each end of a sentence
 
 
@@ -31,6 +34,17 @@ def discrete_features(word: str) -> dict[str, str | bool]:
         **{f"first {n}": lower[:n] for n in (2, 3)},
         **{f"last {n}": lower[-n:] for n in (2, 3, 4)},
     }
+
+
+# A comparison trains many taggers on the same words, and tests them on the same others.
+@lru_cache(maxsize=4)
+def _encoder(words: tuple[str, ...]) -> DictVectorizer:
+    return DictVectorizer().fit(map(discrete_features, words))
+
+
+@lru_cache(maxsize=8)
+def _encoded(encoder: DictVectorizer, words: tuple[str, ...]) -> sparse.csr_matrix:
+    return encoder.transform(map(discrete_features, words))
 
 
 def windows(sentences: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray]:
@@ -70,16 +84,38 @@ class Tagger:
         self._vectors, self._rows = vectors, folded_rows(vectors) if vectors else {}
         self._names = {fold(s.name(start, stop)) for s in sentences for start, stop, _ in s.entities()}
         words, places = windows([sentence.tokens for sentence in sentences])
-        self._discrete = DictVectorizer().fit(map(discrete_features, words))
-        X = _threes_side_by_side(self._describe(words)[places.ravel()])
-        y = [tag for sentence in sentences for tag in tagged(sentence.tokens, sentence.entities()).tags]
-        svm = LinearSVC(C=FIT, multi_class="crammer_singer", tol=0.5, random_state=seed)
-        svm.fit(X, y)
+        self._discrete = _encoder(tuple(words))
+        described = self._describe(words)
+        y = np.array([tag for s in sentences for tag in tagged(s.tokens, s.entities()).tags])
+
+        # A token that meets its margin has no gradient, and nine in ten do. So fit a sample to learn which
+        # are hard, then fit those, and again with any others that turn out to be.
+        one_of_each = np.unique(y, return_index=True)[1]
+        small = np.diff(described.indptr)[places].sum() <= _FIT_WHOLE
+        chosen = np.union1d(one_of_each, np.arange(0, len(y), 1 if small else 8))
+        self._fit(described, places[chosen], y[chosen], seed)
+        if len(chosen) == len(y):
+            return
+        margins = self._margins(described, places, y)
+        chosen, missed = one_of_each, np.flatnonzero(margins <= max(1, np.quantile(margins, 0.25)))
+        while len(missed) > 0.01 * len(chosen):
+            chosen = np.union1d(chosen, missed)
+            self._fit(described, places[chosen], y[chosen], seed)
+            missed = np.setdiff1d(np.flatnonzero(self._margins(described, places, y) < 1 - SLACK / 2), chosen)
+
+    def _fit(self, described: sparse.csr_matrix, places: np.ndarray, y: np.ndarray, seed: int) -> None:
+        svm = LinearSVC(C=FIT, multi_class="crammer_singer", tol=SLACK, random_state=seed)
+        svm.fit(_threes_side_by_side(described[places.ravel()]), y)
         self.tags: list[str] = svm.classes_.tolist()
         weights = np.column_stack([svm.coef_, svm.intercept_])
         if len(self.tags) == 2:  # scikit-learn then keeps only the second row less the first
             weights = np.vstack([0 * weights, weights])
         self._weights, self._biases = np.split(weights[:, :-1].T, 3), weights[:, -1]
+
+    def _margins(self, described: sparse.csr_matrix, places: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """How far each token's own tag is ahead of its strongest rival."""
+        scores, own = self._score_windows(described, places), y[:, None] == self.tags
+        return scores[own] - np.where(own, -np.inf, scores).max(axis=1)
 
     def _vector(self, vectors: WordVectors, word: str) -> np.ndarray:
         if word not in vectors and fold(word) in self._rows:
@@ -91,7 +127,7 @@ class Tagger:
 
     def _describe(self, words: list[str]) -> sparse.csr_matrix:
         """One row for each word: its discrete features, then its vector, which is 0 if it has none."""
-        parts = [self._discrete.transform(map(discrete_features, words))]
+        parts = [_encoded(self._discrete, tuple(words))]
         if self._vectors is not None:
             rows = unit_rows(np.array([self._vector(self._vectors, word) for word in words]))
             parts.append(sparse.csr_matrix(VECTOR_LENGTH * rows))
@@ -99,7 +135,9 @@ class Tagger:
 
     def _scores(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
         words, places = windows(sentences)
-        described = self._describe(words)
+        return self._score_windows(self._describe(words), places)
+
+    def _score_windows(self, described: sparse.csr_matrix, places: np.ndarray) -> np.ndarray:
         return self._biases + sum((described @ W)[places[:, j]] for j, W in enumerate(self._weights))
 
     def _tag_all(self, sentences: Sequence[Sequence[str]]) -> list[Sentence]:
