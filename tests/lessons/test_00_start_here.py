@@ -40,7 +40,7 @@ def test_a_first_reading_takes_two_hours_by_the_lessons_own_times():
 def test_the_route_gives_every_lesson_the_time_that_it_states():
     route = re.findall(r"^\| \[?(\d\d) .* \| (\d+) \|$", prose("00_start_here.ipynb"), re.M)
     stated = {
-        path.name[:2]: re.search(r"Allow (?:about )?(\d+)", prose(path.name))[1]
+        path.name[:2]: re.search(r"Allow (?:about )?(\d+)", prose(path.name).replace("an hour", "60"))[1]
         for path in NOTEBOOKS.glob("[0-9]*.ipynb")
     }
     assert dict(route) == stated
