@@ -1,72 +1,80 @@
-import nbformat
+from pathlib import Path
+
 import numpy as np
 import pytest
-from scipy.linalg import orthogonal_procrustes
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.vectors import unit_rows
-from tests.lessons.conftest import NOTEBOOKS
+from tests.lessons.notebook import LESSONS, cells_of, execute, like_a_kernel
+from tests.lessons.standard import TestLesson  # noqa: F401
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*gives only", "ignore:Subsampling")
+[PATH] = [path for path in LESSONS if path.name.startswith("13")]
+ENGLISH, CHINESE = "red green cat dog sees likes", "我们 学生 喜欢 音乐 朋友 电影"
 
 
-def test_the_text_is_lopsided(lesson):
-    assert lesson.counts[:200].sum() > len(lesson.corpus) / 2
-    assert (lesson.counts < 30).mean() == pytest.approx(2 / 3, abs=0.02)
+def write_text(name, words, space=" ", seed=0):
+    lines = [space.join(row) for row in np.random.default_rng(seed).choice(words.split(), (400, 6))]
+    Path(name).write_text("\n".join(lines), encoding="utf-8")
 
 
-def test_common_words_find_sensible_neighbours(lesson):
-    for word, neighbour in [("because", "but"), ("northern", "ireland")]:
-        assert word in lesson.probes and neighbour in dict(lesson.vectors.most_similar(word, k=6))
+def run_all(my_text):
+    """The lesson with the two changes that it invites. Returns its variables, and all that it printed."""
+    variables, printed = {}, ""
+    with like_a_kernel():
+        for cell in cells_of(PATH):
+            if cell.cell_type == "code":
+                source = cell.source.replace("MY_TEXT = None", f"MY_TEXT = {my_text!r}")
+                source = source.replace('Path(scratch.name, "saved")', 'Path("my_vectors")')
+                printed += execute(source, variables)[0]
+    variables["scratch"].cleanup()
+    return variables, printed
 
 
-def test_about_half_survive_and_rare_words_are_no_less_stable(lesson):
-    rarest, _, fifty, *middle, commonest = lesson.stability.values()
-    assert 5.4 < commonest < 6.6
-    assert all(3.7 < mean < 5.8 for mean in (rarest, fifty, *middle))
-    assert abs(rarest - fifty) < 0.6
+def test_the_lesson_runs_on_a_small_chinese_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_text("我的.txt", CHINESE, space="")
+    assert set(CHINESE.split()) <= set(run_all("我的.txt")[0]["words"])
 
 
-def test_the_score_on_men(lesson):
-    men = lesson.scores["men"]
-    assert 0.44 < men.score < 0.51 and men.covered / men.total == pytest.approx(2 / 3, abs=0.05)
+def test_saved_vectors_are_neither_overwritten_nor_read_as_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_text("mine.txt", ENGLISH)
+    assert run_all(".")[1].count("reads back the same: True") == 3
+    saved = {path: path.read_bytes() for path in Path("my_vectors").iterdir()}
+
+    write_text("mine.txt", ENGLISH, seed=1)
+    variables, printed = run_all(".")
+    assert set(variables["words"]) == set(ENGLISH.split()) and len(variables["corpus"]) == 2400
+    assert "NOT SAVED: my_vectors holds other vectors" in printed
+    assert saved == {path: path.read_bytes() for path in Path("my_vectors").iterdir()}
 
 
-def test_the_gensim_snippet(lesson):
+@pytest.mark.parametrize(
+    ("my_text", "said"),
+    [
+        ("novle.txt", "no 'novle.txt' in the folder {}."),
+        ("", "MY_TEXT is empty"),
+        (" ", "MY_TEXT is empty"),
+        ("Thesis.DOCX", "save it as plain text"),
+    ],
+)
+def test_a_path_that_cannot_be_read_is_explained(tmp_path, monkeypatch, my_text, said):
+    monkeypatch.chdir(tmp_path)
+    Path("Thesis.DOCX").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises((ValueError, FileNotFoundError)) as caught:
+        run_all(my_text)
+    assert said.format(tmp_path.resolve()) in str(caught.value)
+
+
+def test_the_gensim_snippet(lesson, tmp_path):
     models = pytest.importorskip("gensim.models")
-    theirs = models.KeyedVectors.load_word2vec_format(lesson.folder / "vectors.bin", binary=True)
+    lesson.vectors.save(tmp_path / "vectors.bin")
+    theirs = models.KeyedVectors.load_word2vec_format(tmp_path / "vectors.bin", binary=True)
     word = lesson.words[300]
     assert dict(theirs.most_similar(word)) == pytest.approx(
         dict(lesson.vectors.most_similar(word, k=10)), abs=1e-5
     )
-
-
-def test_two_runs_agree_only_after_a_rotation(lesson):
-    first, second = lesson.vectors.matrix, lesson.again.matrix
-    rotation, _ = orthogonal_procrustes(second, first)
-    before, after = ((unit_rows(first) * unit_rows(rows)).sum(axis=1) for rows in (second, second @ rotation))
-    assert before[:1000].mean() < 0.4 and before.max() < 0.7
-    assert after.mean() == pytest.approx(0.8, abs=0.05)
-
-
-@pytest.mark.filterwarnings("ignore:.*gives only", "ignore:Subsampling")
-@pytest.mark.parametrize(
-    ("parts", "space"), [("red green cat dog sees likes", " "), ("我们 学生 喜欢 音乐 朋友 电影", "")]
-)
-def test_changing_one_line_runs_the_lesson_on_a_small_file(parts, space, tmp_path):
-    import matplotlib
-    import matplotlib.pyplot as plt
-
-    lines = [space.join(row) for row in np.random.default_rng(0).choice(parts.split(), (400, 6))]
-    (tmp_path / "mine.txt").write_text("\n".join(lines), encoding="utf-8")
-    cells = nbformat.read(NOTEBOOKS / "13_your_own_corpus.ipynb", as_version=4).cells
-    program = "\n".join(cell.source for cell in cells if cell.cell_type == "code").replace("plt.show()", "")
-    variables = {}
-    matplotlib.use("Agg")
-    with matplotlib.rc_context(), np.printoptions():
-        exec(program.replace("MY_TEXT = None", f"MY_TEXT = {str(tmp_path / 'mine.txt')!r}"), variables)
-    plt.close("all")
-    variables["scratch"].cleanup()
-    assert set(parts.split()) <= set(variables["vectors"].words)
 
 
 def test_the_demo_needs_two_models_of_its_corpus(two_topics):
