@@ -2,8 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-import lecturelib as ll
-from tests.lessons.notebook import LESSONS, Run, is_converted, like_a_kernel
+from tests.lessons.notebook import LESSONS, Run, like_a_kernel
 
 pytest.register_assert_rewrite("tests.lessons.standard")
 ON_ONE_SEED = ("test_each_turn_judges_right_wrong_and_blank", "test_each_cell_gives_the_same_when_run_again")
@@ -14,10 +13,7 @@ def run(request, seed):
     """One run of a lesson with this seed, for all of its tests. test_04_x.py tests notebooks/04_x.ipynb."""
     [path] = [path for path in LESSONS if request.path.stem == f"test_{path.stem}"]
     with like_a_kernel():
-        with pytest.MonkeyPatch.context() as patch:
-            if not is_converted(path):
-                patch.setattr(ll, "load_published", dict)
-            run = Run(path, seed)
+        run = Run(path, seed)
         yield run
     run.variables.clear()
 

@@ -25,11 +25,6 @@ def cells_of(path):
     return nbformat.read(path, as_version=4).cells
 
 
-def is_converted(path):
-    """Is the lesson written to the conventions of docs/contributing.md? The others are exempt."""
-    return any("<!--=" in cell.source or tagged(cell, "your-turn") for cell in cells_of(path))
-
-
 def tagged(cell, tag):
     return tag in cell.metadata.get("tags", [])
 

@@ -5,9 +5,9 @@ from importlib import import_module
 import pytest
 
 from tests.lessons import conventions, standard
-from tests.lessons.notebook import LESSONS, cells_of, is_converted, tagged
+from tests.lessons.notebook import LESSONS, cells_of, tagged
 
-each_lesson = pytest.mark.parametrize("path", list(filter(is_converted, LESSONS)), ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 @each_lesson

@@ -3,7 +3,7 @@
 import pytest
 
 import lecturelib as ll
-from tests.lessons.notebook import LESSONS, Run, cells_of, is_converted, like_a_kernel
+from tests.lessons.notebook import LESSONS, Run, cells_of, like_a_kernel
 
 USERS = [path for path in LESSONS if any("load_published(" in cell.source for cell in cells_of(path))]
 
@@ -14,5 +14,4 @@ def test_a_lesson_runs_and_says_what_is_missing(path, monkeypatch):
     monkeypatch.setattr(ll, "load_published", dict)
     with like_a_kernel():
         run = Run(path, seed=0)
-    if is_converted(path) and any("MiniLM" in source for source in run.sources.values()):
-        assert any("MiniLM" in result["its printing"] for result in run.results.values())
+    assert any("MiniLM" in result["its printing"] for result in run.results.values())
