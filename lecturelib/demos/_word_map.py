@@ -66,7 +66,7 @@ def share_kept(unit: np.ndarray, xy: np.ndarray) -> float:
 class _Canvas(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     scene = traitlets.Dict().tag(sync=True)
-    found = traitlets.List().tag(sync=True)
+    found: Any = traitlets.List().tag(sync=True)
 
 
 class WordMap(Demo):
@@ -100,7 +100,7 @@ class WordMap(Demo):
 
     def search(self, word: str) -> list[dict[str, Any]]:
         """The word, then its neighbours in the whole vocabulary. One off the map joins its nearest on it."""
-        found = []
+        found: list[dict[str, Any]] = []
         for other, cosine in [(word, 1.0), *self.vectors.most_similar(word, k=NEIGHBOURS)]:
             mapped = other in self.vectors and self.vectors.index(other) < len(self.words)
             row = self.vectors.index(other) if mapped else (self.unit @ self.vectors[other]).argmax()

@@ -20,7 +20,7 @@ _DEFINED: dict[str, dict[str, Definition]] = {}  # by module, then by function
 
 def turn(
     inputs: Callable[[np.random.Generator], Iterable[Any]],
-    mistakes: Mapping[str, Callable | list[Callable]],
+    mistakes: Mapping[str, Any],
     *,
     returns: Sequence[str] = ("value",),
     through: Callable | None = None,

@@ -16,7 +16,7 @@ def _pairs(rng: np.random.Generator) -> Iterator[tuple]:
 
 def _with(v_c: np.ndarray, copies: np.ndarray, rows: np.ndarray, U: np.ndarray) -> tuple:
     """The result for this v_c, if part g gets `copies[g]` times its gradient."""
-    loss, grad_v, grad_U = negative_sampling(v_c, rows[0], rows[1:], U)
+    loss, grad_v, grad_U = negative_sampling(v_c, rows[0], list(rows[1:]), U)
     return loss, np.multiply.outer(copies, grad_v), grad_U
 
 

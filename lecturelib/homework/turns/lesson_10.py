@@ -51,9 +51,9 @@ def _changed(right: tuple, v: np.ndarray, u: np.ndarray, factor: float) -> tuple
 @turn(
     _cells,
     {
-        "The slope of e² is 2e. The 2 is missing.": lambda *x: _changed(glove(*x), *x[:2], 0.5),
-        "The error is predicted minus observed.": lambda *x: _changed(glove(*x), *x[:2], -1),
-        "The weight belongs in the gradients too.": lambda *x: _changed(glove(*x), *x[:2], 1 / x[5]),
+        "The slope of e² is 2e. The 2 is missing.": lambda *x: _changed(glove(*x), x[0], x[1], 0.5),
+        "The error is predicted minus observed.": lambda *x: _changed(glove(*x), x[0], x[1], -1),
+        "The weight belongs in the gradients too.": lambda *x: _changed(glove(*x), x[0], x[1], 1 / x[5]),
         "The gradient for v_i holds u_j, and the one for u_j holds v_i.": lambda v, u, *rest: glove(
             u, v, *rest
         ),
