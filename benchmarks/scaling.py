@@ -2,7 +2,7 @@
 
     python benchmarks/scaling.py [threads] [dimensions] [start] [corpus] [files]
 
-Run it on a quiet machine. docs/results.md has the figures.
+Run it on a quiet machine.
 """
 
 import os

@@ -115,6 +115,9 @@ def compare(methods: list[str], seeds: int, threads: int, text: str, glove: Path
 
 
 def plot(path: Path, threads: int, text: str) -> None:
+    """gensim leads after one or two epochs: each worker reckons its progress against the whole corpus, so
+    with two the rate falls only half as far in an epoch.
+    """
     import matplotlib.pyplot as plt
 
     from lecturelib.display import use_theme

@@ -19,7 +19,7 @@ def draw() -> None:
         1.85, y, (8, 8), name=r"$\log X$", note=f"{size} × {size}", lit=[], values=dots, rows=WORDS, cell=cell
     )
     column = (j - 3.5) * cell[0]
-    sketch.grid(table.x + column, y - (i - 3.5) * cell[1], (1, 1), GREEN, values=["•"], cell=cell)
+    sketch.grid(table.x + column, y - (i - 3.5) * cell[1], (1, 1), GREEN, cell=cell)
     sketch.text(3.2, y, "≈", size=22)
     sketch.grid(3.9, y, (8, 3), V, name="$V$", note=f"{size} × d", lit=[i], cell=cell)
     sketch.text(4.52, y, "×", size=22)

@@ -162,6 +162,7 @@ def fasttext_steps(
 
     The sum is taken, and written back, once for the whole window. A draw of noise words belongs to a place
     in `stream`, so a neighbour brings the same ones to each window that it is in, as in skip-gram.
+    Sharing them further, or grouping windows by their middle word, saves little and lowers the scores.
     """
     loss, pairs = 0.0, 0
     for w in range(len(windows)):
