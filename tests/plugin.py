@@ -16,9 +16,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line(
-        "markers", "slow: runs a lesson, a browser or real training; --quick leaves it out"
-    )
+    config.addinivalue_line("markers", "slow: needs a lesson, a browser, an install or a real model")
 
 
 def pytest_ignore_collect(collection_path, config):

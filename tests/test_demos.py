@@ -19,7 +19,7 @@ from lecturelib.demos.base import Demo, slider, text_box
 from lecturelib.display import theme, use_word_filter, words
 from lecturelib.display.word_filter import MASK
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.slow]  # the demos open real models
 
 PODIUM = Path(__file__).parents[1] / "notebooks" / "demos.ipynb"
 NOTHING = ["", "   "]

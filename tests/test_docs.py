@@ -71,6 +71,7 @@ def test_each_lesson_links_to_its_neighbours():
 
 
 @pytest.mark.parametrize("name", ["library.md", "ner.md", "teaching.md", "homework-formats.md"])
+@pytest.mark.slow
 def test_a_pages_python_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (ROOT / "docs" / name).read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ from lecturetools import doctor
 from lecturetools.cli import main
 
 
+@pytest.mark.slow
 def test_a_sound_set_up_passes(monkeypatch, capsys):
     monkeypatch.setattr(trained, "MAIN_MODELS", [{"method": "skipgram"}])
     assert main(["data", "--models"]) == 0

@@ -43,6 +43,7 @@ def ours_and_gensims(request, google):
 
 
 @pytest.mark.parametrize("name", ["wordsim353", "simlex999", "men", "rg65", "rw"])
+@pytest.mark.slow
 def test_similarity_agrees_with_gensim(ours_and_gensims, name, tmp_path):
     vectors, peer = ours_and_gensims
     path = tmp_path / "pairs.tsv"  # gensim skips the row with doubled tabs
@@ -54,6 +55,7 @@ def test_similarity_agrees_with_gensim(ours_and_gensims, name, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["google", "msr"])
+@pytest.mark.slow
 def test_analogies_agree_with_gensim_in_each_section(ours_and_gensims, name, tmp_path):
     vectors, peer = ours_and_gensims
     questions = ll.load_benchmark(name)[::7]  # gensim takes milliseconds for each
@@ -70,6 +72,7 @@ def test_analogies_agree_with_gensim_in_each_section(ours_and_gensims, name, tmp
         assert np.nansum(ours.values) == pytest.approx(len(theirs["correct"]), abs=1)
 
 
+@pytest.mark.slow
 def test_googles_vectors_score_what_gensim_gives_on_the_whole_sets(google):
     pairs, questions = ll.evaluate(google, "wordsim353"), ll.evaluate(google, "google")
     assert (pairs.score, pairs.covered) == (pytest.approx(0.68827, abs=0.001), 318)
@@ -259,6 +262,7 @@ def test_weat_follows_its_definition():
     assert ll.weat(RANDOM, [Y, X, A, B]).effect_size == pytest.approx(-result.effect_size)
 
 
+@pytest.mark.slow
 def test_weat_finds_instruments_pleasant_in_googles_vectors_and_not_in_shuffled_ones(google):
     result = ll.weat(google, "instruments")
     assert result.effect_size > 1 and 0 < result.p_value < 0.01

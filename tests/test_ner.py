@@ -224,6 +224,7 @@ def test_seen_and_unseen_names_divide_the_test(news, tagger):
     assert tagger.evaluate(news.train[:20]).unseen.score is None
 
 
+@pytest.mark.slow
 def test_trained_vectors_beat_none_and_random(news):
     trained = ll.load_model("svd")
     random = ll.WordVectors(trained.words, np.random.default_rng(0).normal(size=trained.matrix.shape))

@@ -24,6 +24,7 @@ from traitlets.config.loader import KVArgParseConfigLoader
 
 from lecturelib.lessons import before_save
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 
 # Stands in for lecturelib, jupyterlab and pytest, and prints how it was called.
