@@ -36,12 +36,14 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(sys.argv[1] if sys.argv[1:] else folder).resolve()
         shutil.copytree(
-            home(), scratch / "cache", ignore=shutil.ignore_patterns("models", "documents-*", "news-*")
+            home(),
+            scratch / "cache",
+            ignore=shutil.ignore_patterns("models", "maps", "documents-*", "news-*"),
         )
         shutil.copytree(Path(__file__).parents[1] / "notebooks", scratch / "notebooks")
         os.environ |= {"LECTURELIB_HOME": str(scratch / "cache"), "NUMBA_CACHE_DIR": str(scratch / "numba")}
         paths = sorted(scratch.glob("notebooks/*.ipynb"))
-        cold = [run(path) for path in paths]
-        print_head("notebook", "cold seconds", "cold MB", "warm seconds", "warm MB")
-        for path, first in zip(paths, cold, strict=True):
-            print_row(path.stem, *[f"{figure:.0f}" for figure in (*first, *run(path))])
+        for state in ("cold", "warm"):
+            print_head("notebook", f"{state} seconds", f"{state} MB")
+            for path in paths:
+                print_row(path.stem, *[f"{figure:.0f}" for figure in run(path)])
