@@ -19,17 +19,15 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: needs a lesson, a browser, an install or a real model")
 
 
-def pytest_ignore_collect(collection_path, config):
-    whole_folders = ("notebooks", "tests/lessons", "tests/browser")
-    if config.getoption("quick") and collection_path in [config.rootpath / name for name in whole_folders]:
-        return True
-    return None
+def is_slow(item):
+    in_a_slow_folder = item.path.parent.name in ("lessons", "browser")
+    return bool(item.get_closest_marker("slow") or item.path.suffix == ".ipynb" or in_a_slow_folder)
 
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
 
 
 def pytest_generate_tests(metafunc):
