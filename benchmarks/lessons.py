@@ -18,7 +18,7 @@ import psutil
 from measure import peak_mb, print_head, print_row
 
 import lecturelib as ll
-from lecturelib.datasets.cache import home
+from lecturetools.data.cache import home
 from lecturetools.refresh import refresh
 
 

@@ -13,11 +13,20 @@ import numpy as np
 from measure import print_head, print_row
 
 import lecturelib as ll
-from lecturelib.models.fast import kernels, sampling
-from lecturelib.models.fast.logistic import workspace
-from lecturelib.models.fast.rows import LANES, Table, compiled, empty_table, load, prefetch, store, table_of
 from lecturelib.models.huffman import NO_PATHS
 from lecturelib.models.windows import keep_probabilities
+from lecturetools.training.compiled import kernels, sampling
+from lecturetools.training.compiled.logistic import workspace
+from lecturetools.training.compiled.rows import (
+    LANES,
+    Table,
+    compiled,
+    empty_table,
+    load,
+    prefetch,
+    store,
+    table_of,
+)
 
 DIM, WINDOW, NEGATIVES = 100, 5, 5
 # Blocks in each of two rows: enough to keep the units busy, and few enough for AVX2's registers.

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import lecturelib as ll
-from lecturelib.evaluation import tagger
-from lecturelib.evaluation.conll import Split
-from lecturelib.evaluation.entity_f1 import EntityScore
+from lecturelib.evaluation.entities import EntityScore
 from lecturelib.evaluation.score import Difference
+from lecturetools.data.conll import Split
+from lecturetools.training import tagger
 
 
 def trained_models() -> dict[str, ll.WordVectors]:

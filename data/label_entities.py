@@ -1,4 +1,4 @@
-"""Label the held-out news articles with a BERT tagger, and write lecturelib/datasets/entities.tsv.
+"""Label the held-out news articles with a BERT tagger, and write lecturetools/data/entities.tsv.
 
 The labels are a model's, and nobody has corrected them. This needs packages that the course does not:
 
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from transformers import pipeline
 
-from lecturelib.datasets.entities import LABEL_FILE, fingerprint
-from lecturelib.datasets.news import articles_by_id
+from lecturetools.data.entities import LABEL_FILE, fingerprint
+from lecturetools.data.news import articles_by_id
 
 MODEL = "dslim/bert-base-NER"
 DESTINATION = Path(__file__).parents[1] / "lecturelib" / "datasets" / LABEL_FILE

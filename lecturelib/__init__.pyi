@@ -1,18 +1,6 @@
-# The public names. `__init__.py` reads this list too.
+# The names of `__init__.py` again, in the form that editors and type checkers read.
+from lecturelib._support.text import tokenize as tokenize
 from lecturelib.corpus import Corpus as Corpus
-from lecturelib.datasets.benchmarks import evaluate as evaluate
-from lecturelib.datasets.benchmarks import load_benchmark as load_benchmark
-from lecturelib.datasets.benchmarks import weat as weat
-from lecturelib.datasets.context_pairs import load_context_pairs as load_context_pairs
-from lecturelib.datasets.corpora import load_corpus as load_corpus
-from lecturelib.datasets.entities import load_ner as load_ner
-from lecturelib.datasets.headlines import load_headlines as load_headlines
-from lecturelib.datasets.minilm import load_minilm as load_minilm
-from lecturelib.datasets.news import load_articles as load_articles
-from lecturelib.datasets.published import load_published as load_published
-from lecturelib.datasets.trained import load_model as load_model
-from lecturelib.datasets.wordnet import load_wordnet as load_wordnet
-from lecturelib.evaluation.tagger import train_tagger as train_tagger
 from lecturelib.gradcheck import check_gradient as check_gradient
 from lecturelib.models.counts import document_counts as document_counts
 from lecturelib.models.counts import window_counts as window_counts
@@ -20,9 +8,23 @@ from lecturelib.models.cw import train_cw as train_cw
 from lecturelib.models.fasttext import train_fasttext as train_fasttext
 from lecturelib.models.glove import train_glove as train_glove
 from lecturelib.models.hsmn import train_hsmn as train_hsmn
-from lecturelib.models.methods import recipes as recipes
 from lecturelib.models.svd import train_svd as train_svd
 from lecturelib.models.word2vec import train_cbow as train_cbow
 from lecturelib.models.word2vec import train_skipgram as train_skipgram
-from lecturelib.support.text import tokenize as tokenize
 from lecturelib.vectors import WordVectors as WordVectors
+from lecturetools.data.benchmarks import evaluate as evaluate
+from lecturetools.data.benchmarks import load_benchmark as load_benchmark
+from lecturetools.data.benchmarks import weat as weat
+from lecturetools.data.context_pairs import load_context_pairs as load_context_pairs
+from lecturetools.data.corpora import load_corpus as load_corpus
+from lecturetools.data.entities import load_ner as load_ner
+from lecturetools.data.headlines import load_headlines as load_headlines
+from lecturetools.data.minilm import load_minilm as load_minilm
+from lecturetools.data.news import load_articles as load_articles
+from lecturetools.data.published import load_published as load_published
+from lecturetools.data.trained import load_model as load_model
+from lecturetools.data.wordnet import load_wordnet as load_wordnet
+from lecturetools.training.methods import recipes as recipes
+from lecturetools.training.tagger import train_tagger as train_tagger
+
+__version__: str

@@ -1,3 +1,3 @@
-from lecturelib.cli import main
+from lecturetools.cli import main
 
 raise SystemExit(main())

@@ -10,11 +10,10 @@ from typing import IO
 
 import numpy as np
 
-from lecturelib.support.files import PathLike, opened, replacing
-from lecturelib.support.notices import warn
-from lecturelib.support.settings import require_whole
-from lecturelib.support.text import normalize, stream_sentences
-from lecturelib.vocabulary import Vocabulary
+from lecturelib._support.files import PathLike, opened, replacing
+from lecturelib._support.notices import warn
+from lecturelib._support.settings import require_whole
+from lecturelib._support.vocabulary import Vocabulary
 
 ENOUGH_TOKENS = 1_000_000
 _MANY_REPEATS = 0.2  # of the tokens
@@ -44,6 +43,8 @@ def _text_files(path: PathLike) -> list[Path]:
 
 
 def _read(path: Path, encoding: str, lowercase: bool, tokenizer: Callable | None) -> Iterator[Iterable[str]]:
+    from lecturelib._support.text import normalize, stream_sentences  # a Corpus itself needs only NumPy
+
     with opened(path, encoding, _NAME_THE_ENCODING) as file:
         if tokenizer is None:
             yield from stream_sentences(_blocks(file, path), lowercase=lowercase)

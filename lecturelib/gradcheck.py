@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecturelib.support.settings import require_positive
+from lecturelib._support.settings import require_positive
 
 _LONGEST_WAIT = 600  # seconds
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lecturelib.support.settings import require_whole
+from lecturelib._support.settings import require_whole
 
 __all__ = ["ngram_hash", "ngrams"]
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecturelib import formats
+from lecturelib._support import formats
+from lecturelib._support.files import PathLike
+from lecturelib._support.settings import require_whole
+from lecturelib._support.vocabulary import UnknownWordError, Words
 from lecturelib.subwords import LENGTHS, buckets_of, require_lengths
-from lecturelib.support.files import PathLike
-from lecturelib.support.settings import require_whole
-from lecturelib.vocabulary import UnknownWordError, Words
 
 SENSE_WINDOW = 5  # the words on each side that choose a sense
 

@@ -1,1 +1,1 @@
-"""What the `lecturelib` commands run: grading, the site and set-up. No notebook imports this package."""
+"""The machinery behind `lecturelib` and its command. Notebooks reach it only through `lecturelib`."""

@@ -93,7 +93,7 @@ def _widgets() -> str:
 
 
 def _data() -> str:
-    from lecturelib.datasets import cache, fetch
+    from lecturetools.data import cache, fetch
 
     for name, source in fetch.SOURCES.items():
         try:
@@ -105,7 +105,7 @@ def _data() -> str:
 
 
 def _minilm() -> str:
-    from lecturelib.datasets import published
+    from lecturetools.data import published
 
     if published.faulty_files(published.minilm_folder()):
         mend = f"{PYTHON} -m lecturelib data --get minilm   (with no network, --from PACK or FOLDER)"
@@ -114,8 +114,8 @@ def _minilm() -> str:
 
 
 def _models() -> str:
-    from lecturelib.datasets import cache, trained
     from lecturelib.vectors import WordVectors
+    from lecturetools.data import cache, trained
 
     lacking = []
     for recipe in trained.MAIN_MODELS:

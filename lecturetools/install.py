@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from lecturelib.support.files import write_whole
+from lecturelib._support.files import write_whole
 
 # hatch_build.py reads the same patterns, to put these files in the wheel.
 CARRIED = json.loads(Path(__file__).with_name("course.json").read_bytes())

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from lecturelib._support.files import write_whole
 from lecturelib.lessons import strip_live_state
-from lecturelib.support.files import write_whole
 
 # A notebook's metadata, with nothing in it about the machine that ran it.
 ANY_PYTHON = {

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturetools import minilm
+from lecturetools.data import minilm_download as minilm
 
 collect_ignore = ["released"]  # nbval would run the master in it
 

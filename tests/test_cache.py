@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets import cache, corpora, trained
 from lecturetools.cli import main
+from lecturetools.data import cache, corpora, trained
 
 TEXT = ["The cat sat on the mat. The dog sat on the log."] * 400
 

@@ -8,9 +8,9 @@ import tarfile
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets import fetch, news
-from lecturelib.support.text import split_sentences
+from lecturelib._support.text import split_sentences
 from lecturetools.cli import main
+from lecturetools.data import fetch, news
 from tests.test_start import dead_index, pip_environment, write_wheel
 
 

@@ -16,10 +16,11 @@ from matplotlib.text import Text
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._word_map import share_kept
-from lecturelib.demos.base import Demo, slider, text_box
-from lecturelib.display import theme, use_word_filter, words
-from lecturelib.display.word_filter import MASK
+from lecturelib.display import use_word_filter
+from lecturetools.classroom.demos._word_map import share_kept
+from lecturetools.classroom.demos.base import Demo, slider, text_box
+from lecturetools.classroom.display import theme, words
+from lecturetools.classroom.display.word_filter import MASK
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.slow]  # the demos open real models
 
@@ -303,10 +304,10 @@ def test_a_script_with_no_font_gets_advice_and_no_warning():
 
 
 def test_running_a_cell_again_frees_its_earlier_demos_models(monkeypatch):
-    monkeypatch.setattr("lecturelib.demos.base.display", lambda *_, **__: None)
+    monkeypatch.setattr("lecturetools.classroom.demos.base.display", lambda *_, **__: None)
     models, shown = [], []
     for cell, run in [("a", "1"), ("b", "2"), ("a", "3")]:
-        monkeypatch.setattr("lecturelib.demos.base._running_cell", lambda now=(cell, run): now)
+        monkeypatch.setattr("lecturetools.classroom.demos.base._running_cell", lambda now=(cell, run): now)
         vectors = clusters(2)
         models.append(weakref.ref(vectors))
         shown.append(demos.explorer(vectors))

@@ -8,9 +8,10 @@ import pytest
 from matplotlib.figure import Figure
 
 import lecturelib as ll
-from lecturelib.display import diagrams, neighbours, plots, table, theme, use_word_filter, words
-from lecturelib.display.word_filter import MASK
-from lecturelib.display.words import label, shown
+from lecturelib.display import neighbours, plots, table, use_word_filter
+from lecturetools.classroom.display import diagrams, theme, words
+from lecturetools.classroom.display.word_filter import MASK
+from lecturetools.classroom.display.words import label, shown
 
 AWKWARD = ["<i>", r"$\frac$"]
 

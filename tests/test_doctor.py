@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from lecturelib.datasets import fetch, trained
 from lecturetools import doctor
 from lecturetools.cli import main
+from lecturetools.data import fetch, trained
 
 
 @pytest.mark.slow

@@ -13,11 +13,10 @@ from scipy.special import logit
 
 import lecturelib as ll
 from lecturelib import objectives, subwords
-from lecturelib.evaluation.conll import Sentence
-from lecturelib.evaluation.entity_f1 import EntityScore
-from lecturelib.homework.turns import turns_of
+from lecturelib.evaluation.entities import EntityScore, Sentence
 from lecturelib.models.huffman import huffman_paths
 from lecturelib.models.windows import noise_source
+from lecturetools.classroom.checks.turns import turns_of
 from tests.lessons.notebook import cells_of, execute
 
 NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "instructor" / "exam.ipynb"

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets.trained import cache_name
-from lecturelib.models.fast.ngrams import parts_of
 from lecturelib.subwords import buckets_of, ngrams
 from lecturetools.cli import main
+from lecturetools.data.trained import cache_name
+from lecturetools.training.compiled.ngrams import parts_of
 
 ROWS = np.random.default_rng(0).normal(size=(30, 4)).astype(np.float32)
 VECTORS = ll.WordVectors([f"w{n}" for n in range(30)], ROWS * np.arange(1, 31)[:, None])

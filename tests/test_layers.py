@@ -32,9 +32,8 @@ def test_wrong_imports_are_noticed_in_every_form(tmp_path):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     wrong = {
-        "relative": "from ..datasets import cache",
-        "inside_a_function": "def f():\n    from lecturelib import display",
-        "tools": "import lecturetools.doctor",
+        "relative": "from ..evaluation import score",
+        "inside_a_function": "def f():\n    from lecturelib.evaluation import bias",
         "plotting": "import matplotlib.pyplot",
         "through_the_lazy_names": "import lecturelib as ll",
         "one_lazy_name": "from lecturelib import load_model",

@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets import cache, published
-from lecturetools import minilm
 from lecturetools.cli import main
+from lecturetools.data import cache, published
+from lecturetools.data import minilm_download as minilm
 
 pytestmark = pytest.mark.slow
 REAL = published.minilm_folder()

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturelib as ll
-from lecturelib.datasets import entities
-from lecturelib.datasets.news import articles_by_id
-from lecturelib.evaluation.conll import Sentence, read_conll, split_articles
-from lecturelib.evaluation.tagger import best_paths, windows
-from lecturelib.support.text import split_sentences
+from lecturelib._support.text import split_sentences
+from lecturelib.evaluation.entities import Sentence
 from lecturetools.cli import main
+from lecturetools.data import entities
+from lecturetools.data.conll import read_conll, split_articles
+from lecturetools.data.news import articles_by_id
+from lecturetools.training.tagger import best_paths, windows
 
 TAGS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]
 IOB2 = "Ann B-PER\nsaw O\nOslo B-LOC\nRome B-LOC\nand O\nSan B-LOC\nJosé I-LOC\n\nBye O\n"
@@ -297,7 +298,7 @@ def test_the_command_names_a_malformed_line(conll, evaluate):
 def test_fitting_the_hard_tokens_alone_gives_much_the_same_tagger(monkeypatch):
     data, tags = ll.load_ner(), []
     for limit in (10**9, 0):
-        monkeypatch.setattr("lecturelib.evaluation.tagger._FIT_WHOLE", limit)
+        monkeypatch.setattr("lecturetools.training.tagger._FIT_WHOLE", limit)
         tagger = ll.train_tagger(data.train[:30])
         tags.append(
             np.array([tag for article in data.dev[:5] for s in article for tag in tagger.tag(s.tokens).tags])

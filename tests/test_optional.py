@@ -11,9 +11,9 @@ import pytest
 from tqdm import tqdm
 
 import lecturelib as ll
-from lecturelib.datasets import cache, context_pairs, optional
-from lecturelib.datasets.benchmarks import BENCHMARKS
-from lecturelib.datasets.optional import DOWNLOADS, Download, download
+from lecturetools.data import cache, context_pairs, optional
+from lecturetools.data.benchmarks import BENCHMARKS
+from lecturetools.data.optional import DOWNLOADS, Download, download
 
 PAIRS = b"cat\tdog\t3.5\ncat\tfox\t2.75\ndog\ttable\t0.25\n"
 

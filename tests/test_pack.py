@@ -7,9 +7,8 @@ from zipfile import ZipFile
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets import corpora, fetch
-from lecturetools import pack
 from lecturetools.cli import main
+from lecturetools.data import corpora, fetch, pack
 
 
 def contents(folder):

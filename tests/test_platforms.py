@@ -19,9 +19,9 @@ from nbclient import NotebookClient
 from packaging.requirements import Requirement
 
 import lecturelib as ll
-from lecturelib.datasets import cache
 from lecturelib.homework import Checks
 from lecturetools import doctor
+from lecturetools.data import cache
 from lecturetools.grading.master import Master
 from tests.homework.conftest import RIGHT, TINY, centre_that, marked, rows_of, save
 

@@ -9,9 +9,9 @@ import pytest
 
 import lecturelib as ll
 from lecturelib.models import fasttext, glove, training, word2vec
-from lecturelib.models.fast import glove as fast_glove
-from lecturelib.models.fast import kernels, trainers
-from lecturelib.models.methods import default_settings, trainer
+from lecturetools.training.compiled import glove as fast_glove
+from lecturetools.training.compiled import kernels, trainers
+from lecturetools.training.methods import default_settings, trainer
 
 CASES = {
     "skipgram": ("skipgram", {}),

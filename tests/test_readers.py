@@ -1,7 +1,7 @@
 import pytest
 
 import lecturelib as ll
-from lecturelib.evaluation.readers import read_analogies, read_pairs
+from lecturetools.data.readers import read_analogies, read_pairs
 
 PAIRS = [("tea", "coffee", 8.5), ("café", "bar", 6.25), ("tea", "rock", -1.0)]
 QUESTIONS = [("man", "woman", "king", "queen"), ("cat", "cats", "café", "cafés")]

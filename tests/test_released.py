@@ -9,8 +9,8 @@ import pytest
 
 import lecturelib as ll
 from lecturelib.homework import Checks
-from lecturetools import pack
 from lecturetools.cli import main
+from lecturetools.data import pack
 
 FIRST = Path(__file__).parent / "released" / "version-1"
 MATRIX = np.array([[1, 2], [3, -4], [0.5, 0.25]])

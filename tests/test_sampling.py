@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lecturelib.models.fast import sampling
 from lecturelib.models.windows import keep_probabilities
+from lecturetools.training.compiled import sampling
 
 COUNTS = np.array([9000, 700, 250, 45, 5])
 

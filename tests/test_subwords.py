@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturelib as ll
-from lecturelib.models.fast.ngrams import parts_of
 from lecturelib.subwords import buckets_of, ngram_hash, ngrams
+from lecturetools.training.compiled.ngrams import parts_of
 
 
 def test_ngrams():

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.datasets.trained import cache_name
+from lecturetools.data.trained import cache_name
 
 CHANGES = {name: methodcaller(name) for name in ("sort", "pop", "reverse", "clear")} | {
     "shuffle": random.Random(0).shuffle,

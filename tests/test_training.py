@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.models.fast import epochs, glove
 from lecturelib.models.training import Settings
+from lecturetools.training.compiled import epochs, glove
 from tests.conftest import ANIMALS, FRUITS
 
 TRAINERS = {

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import lecturelib as ll
-from lecturelib.evaluation.columns import Choice
-from lecturelib.evaluation.conll import read_conll
-from lecturelib.evaluation.readers import read_analogies, read_pairs
 from lecturetools.cli import main
+from lecturetools.data.columns import Choice
+from lecturetools.data.conll import read_conll
+from lecturetools.data.readers import read_analogies, read_pairs
 
 PAIRS = [("tea", "milk", 8), ("tea", "rock", 1), ("milk", "rock", 2)]
 VECTORS = ll.WordVectors(["tea", "milk", "rock"], [[1, 0], [1, 0.2], [0, 1]])

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lecturelib.support.text import normalize
+from lecturelib._support.text import normalize
 from lecturelib.vectors import WordVectors
 
 RESAMPLES = 1000

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lecturelib._support.text import tokenize
 from lecturelib.evaluation.score import Score, fold, folded_rows
-from lecturelib.support.text import tokenize
 from lecturelib.vectors import WordVectors, unit_rows
 
 Similarity = Callable[[Any, Any], float | None]  # of two words, or of two occurrences

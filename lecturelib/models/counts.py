@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from lecturelib._support.settings import checked_settings
 from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.support.settings import checked_settings
 
 MAX_PAIRS = 1_000_000_000
 

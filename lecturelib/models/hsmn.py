@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from lecturelib._support.settings import require_room
 from lecturelib.corpus import Corpus
 from lecturelib.models.cw import neighbours, window_weights
 from lecturelib.models.network import Batch, Network, fit, new_network, new_vectors, pieces, spans
 from lecturelib.models.training import Settings, train
 from lecturelib.models.windows import keep_probabilities
-from lecturelib.support.progress import progress_bar
-from lecturelib.support.settings import require_room
 from lecturelib.vectors import SENSE_WINDOW, WordVectors, unit_rows
+from lecturetools.progress import progress_bar
 
 GLOBAL_UNITS = 16
 ENOUGH_USES = 200  # a rarer word is not split

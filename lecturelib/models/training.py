@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from lecturelib._support.notices import warn
+from lecturelib._support.settings import checked_settings, require_room
 from lecturelib.corpus import Corpus
 from lecturelib.models.counts import require_neighbours
-from lecturelib.support.notices import warn
-from lecturelib.support.settings import checked_settings, require_room
 from lecturelib.vectors import NotFiniteError, WordVectors
 
 TRAINER_VERSION = 4  # raise it when any trainer's results change, so that cached models are rebuilt
@@ -62,7 +62,7 @@ def train(readable: Callable[[Corpus, Settings], WordVectors], corpus: Corpus, *
 def _compiled(method: str, corpus: Corpus, s: Settings) -> WordVectors | None:
     global _warned_of_slowness
     try:
-        from lecturelib.models.fast.trainers import run
+        from lecturetools.training.compiled.trainers import run
 
         return run(method, corpus, s)
     except (ArithmeticError, MemoryError, ValueError):

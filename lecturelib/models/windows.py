@@ -7,7 +7,7 @@ import numpy as np
 
 from lecturelib.corpus import Corpus
 from lecturelib.models.training import Settings
-from lecturelib.support.progress import progress_bar
+from lecturetools.progress import progress_bar
 
 
 def keep_probabilities(counts: np.ndarray, threshold: float) -> np.ndarray:

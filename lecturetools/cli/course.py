@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib.support.files import check_destination
-from lecturelib.support.settings import require_choice
+from lecturelib._support.files import check_destination
+from lecturelib._support.settings import require_choice
 from lecturetools import doctor, install, refresh
 
 
 def _data(args: argparse.Namespace) -> None:
-    from lecturelib.datasets import cache, fetch, optional, trained
-    from lecturetools import minilm, pack
+    from lecturetools.data import cache, fetch, optional, pack, trained
+    from lecturetools.data import minilm_download as minilm
 
     if args.export:
         check_destination(args.export)

@@ -10,10 +10,10 @@ import lecturelib as ll
 
 
 def _evaluate(args: argparse.Namespace) -> None:
-    from lecturelib.datasets.benchmarks import BENCHMARKS
-    from lecturelib.evaluation.columns import Choice
-    from lecturelib.evaluation.conll import Split, read_conll, split_articles
-    from lecturelib.evaluation.readers import read_analogies, read_pairs
+    from lecturetools.data.benchmarks import BENCHMARKS
+    from lecturetools.data.columns import Choice
+    from lecturetools.data.conll import Split, read_conll, split_articles
+    from lecturetools.data.readers import read_analogies, read_pairs
 
     if args.columns and len(args.pairs + args.analogies + args.ner) != 1:
         raise ValueError("--columns describes one file. Name it with --pairs, --analogies or --ner.")
@@ -26,7 +26,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     def score_on(benchmark: Any) -> Any:
         if not isinstance(benchmark, Split):
             return ll.evaluate(vectors, benchmark)
-        from lecturelib.evaluation.ner import score_entities  # scikit-learn is slow to import
+        from lecturetools.data.ner_file import score_entities  # scikit-learn is slow to import
 
         return score_entities(vectors, benchmark)
 

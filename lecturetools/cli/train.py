@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib.models.methods import METHODS, default_settings, trainer
-from lecturelib.support.files import check_destination
+from lecturelib._support.files import check_destination
+from lecturetools.training.methods import METHODS, default_settings, trainer
 
 _SETTINGS = {
     "dim": (int, "numbers in each vector"),
@@ -47,7 +47,7 @@ def _corpus(args: argparse.Namespace) -> Any:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from lecturelib import formats
+    from lecturelib._support import formats
 
     formats.format_of(args.out)
     check_destination(args.out)

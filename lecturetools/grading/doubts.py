@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator
 
-from lecturelib.homework.verdict import PASSED
+from lecturetools.classroom.checks.verdict import PASSED
 from lecturetools.grading.sheet import Sheet
 from lecturetools.grading.source import Cell, Statement, defines
 from lecturetools.grading.trial import Trial

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from lecturelib.homework.checks import SUFFIX
+from lecturetools.classroom.checks.checks import SUFFIX
 
 LARGEST_FILE_MB = 100
 _LITTER = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}

@@ -6,7 +6,7 @@ import zipfile
 from importlib.metadata import requires
 from pathlib import Path
 
-from lecturelib.support.files import replacing
+from lecturelib._support.files import replacing
 from lecturetools.grading.marking import proved, stoppable
 from lecturetools.grading.master import Master
 from lecturetools.grading.process import Limits

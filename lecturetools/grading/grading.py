@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from lecturelib.support.settings import require_positive
+from lecturelib._support.settings import require_positive
 from lecturetools.grading import pages
 from lecturetools.grading.downloads import students_of
 from lecturetools.grading.files import listed

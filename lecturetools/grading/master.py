@@ -14,9 +14,9 @@ from urllib.parse import unquote
 import nbformat
 import numpy as np
 
-from lecturelib.homework.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
-from lecturelib.homework.verdict import PASSED, describe
-from lecturelib.support.files import write_whole
+from lecturelib._support.files import write_whole
+from lecturetools.classroom.checks.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
+from lecturetools.classroom.checks.verdict import PASSED, describe
 from lecturetools.grading.kernel import JUPYTER, execute
 from lecturetools.grading.markers import KINDS, MARK_SCHEME, MARKER, SOLUTION, WRITE_HERE, YOUR_CODE, without
 from lecturetools.grading.sheet import Sheet, unused

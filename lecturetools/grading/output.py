@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from lecturelib.support.files import replacing
+from lecturelib._support.files import replacing
 from lecturetools.grading import marks
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.master import COLUMNS

@@ -9,7 +9,7 @@ from importlib import metadata
 from itertools import groupby
 from pathlib import Path
 
-from lecturelib.homework.verdict import PASSED
+from lecturetools.classroom.checks.verdict import PASSED
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.marks import adjustments
 from lecturetools.grading.markup import Markup

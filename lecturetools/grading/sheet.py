@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from lecturelib.homework.verdict import Question
+from lecturetools.classroom.checks.verdict import Question
 
 
 @dataclass

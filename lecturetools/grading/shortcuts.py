@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.homework.verdict import Question, call
+from lecturetools.classroom.checks.verdict import Question, call
 
 NUMERICAL = "seems to find its gradient by finite differences"
 _NOTEBOOKS = ("__main__", "master")
+_CHECKER = "lecturetools.classroom.checks"
+_LIBRARY = ("lecturelib.", "lecturetools.classroom.", "lecturetools.data.", "lecturetools.training.")
 _LARGEST_NUDGE = 0.02
 _ROUNDING = 1e-13  # two exact formulas agree to this; no finite difference that passes the check does
 
@@ -28,13 +30,13 @@ def ready_made(
         module, name = frame.f_globals.get("__name__") or "", frame.f_code.co_name
         if event == "c_call" and module == "__main__":
             found.update(_named([builtin], avoid))
-        if event != "call" or module == "master" or module.startswith("lecturelib.homework"):
+        if event != "call" or module == "master" or module.startswith(_CHECKER):
             return
         if module == "__main__":
             if frame.f_code not in seen:
                 seen.add(frame.f_code)
                 found.update(_mentioned(frame, avoid))
-        elif module.startswith("lecturelib.") and frame.f_back and not name.startswith(("__", "<")):
+        elif module.startswith(_LIBRARY) and frame.f_back and not name.startswith(("__", "<")):
             if frame.f_back.f_globals.get("__name__") in ("__main__", call.__module__):
                 found.add(f"{module}.{name}")
         elif name in avoid:

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from lecturelib.homework.verdict import BLANK, PASSED, Verdict
+from lecturetools.classroom.checks.verdict import BLANK, PASSED, Verdict
 from lecturetools.grading.files import File
 from lecturetools.grading.process import Event, Limits, work
 from lecturetools.grading.sheet import Sheet

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from lecturelib.homework.verdict import BLANK, CAUSE, PASSED
+from lecturetools.classroom.checks.verdict import BLANK, CAUSE, PASSED
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.sheet import Sheet
 

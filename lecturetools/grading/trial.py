@@ -8,7 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lecturelib.homework.verdict import BLANK, FAILED, PASSED, Verdict, call, describe, judge, wrong_parts
+from lecturetools.classroom.checks.verdict import (
+    BLANK,
+    FAILED,
+    PASSED,
+    Verdict,
+    call,
+    describe,
+    judge,
+    wrong_parts,
+)
 from lecturetools.grading import shortcuts
 from lecturetools.grading.kernel import Kernel
 from lecturetools.grading.log import ANSWER, OTHER, SETUP, Log, key

@@ -5,9 +5,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from lecturelib.homework.checks import SUFFIX, shipped_checks
-from lecturelib.homework.values import decode, difference
-from lecturelib.homework.verdict import PASSED, Question
+from lecturetools.classroom.checks.checks import SUFFIX, shipped_checks
+from lecturetools.classroom.checks.values import decode, difference
+from lecturetools.classroom.checks.verdict import PASSED, Question
 from lecturetools.grading.files import File
 from lecturetools.grading.markers import KINDS, SOLUTION, without
 from lecturetools.grading.master import Master

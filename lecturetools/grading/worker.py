@@ -11,8 +11,8 @@ from typing import Any
 
 import psutil
 
-from lecturelib.homework.checks import Checks
-from lecturelib.homework.verdict import BLANK, FAILED, PASSED, Verdict, describe
+from lecturetools.classroom.checks.checks import Checks
+from lecturetools.classroom.checks.verdict import BLANK, FAILED, PASSED, Verdict, describe
 from lecturetools.grading import doubts, written
 from lecturetools.grading.files import File
 from lecturetools.grading.log import SETUP, Log

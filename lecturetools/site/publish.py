@@ -5,7 +5,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from lecturelib.support.files import write_whole
+from lecturelib._support.files import write_whole
 from lecturetools.site.slides import ASSETS
 
 _RECORD = f"{ASSETS}/exported.json"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from lecturelib.homework import Checks
-from lecturelib.homework.values import decode, difference, encode
+from lecturetools.classroom.checks.values import decode, difference, encode
 from lecturetools.grading.master import Master, build
 
 

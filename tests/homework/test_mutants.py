@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from lecturelib.homework.values import encode
-from lecturelib.homework.verdict import call, wrong_parts
+from lecturetools.classroom.checks.values import encode
+from lecturetools.classroom.checks.verdict import call, wrong_parts
 from tests.homework.conftest import SHEETS, shipped
 from tests.homework.mutants import mutants, wide_inputs
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from lecturelib.homework import Checks
-from lecturelib.homework.values import difference
+from lecturetools.classroom.checks.values import difference
 from lecturetools.grading.source import statements
 from tests.homework import answers
 from tests.homework.conftest import NOTEBOOKS, SHEETS, marked, save, shipped, shipped_sheet

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecturelib.datasets.optional import is_downloaded
+from lecturetools.data.optional import is_downloaded
 
 COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 MARKS = ("quoted", "setting", "pencil")

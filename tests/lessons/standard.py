@@ -3,8 +3,8 @@
 import inspect
 import math
 
-from lecturelib.datasets import published
-from lecturelib.homework.turns import turns_of
+from lecturetools.classroom.checks.turns import turns_of
+from lecturetools.data import published
 from tests.lessons.notebook import USES_MINILM, execute, folded_code, names_set, tagged, with_function
 from tests.lessons.prose import claims
 

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from lecturelib import demos
-from lecturelib.demos._hypernym_paths import ROWS, closest_climbs
+from lecturetools.classroom.demos._hypernym_paths import ROWS, closest_climbs
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._descent_paths import SURFACES, descend
+from lecturetools.classroom.demos._descent_paths import SURFACES, descend
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error")

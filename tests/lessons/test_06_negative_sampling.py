@@ -7,7 +7,7 @@ from PIL import Image
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._rows_touched import touches
+from lecturetools.classroom.demos._rows_touched import touches
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

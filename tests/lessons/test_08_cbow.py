@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._fill_the_blank import OPENING, context_of
+from lecturetools.classroom.demos._fill_the_blank import OPENING, context_of
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 DAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}

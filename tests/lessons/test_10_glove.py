@@ -4,10 +4,10 @@ from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._glove_weighting import count_histogram
-from lecturelib.demos._probe_ratios import counts_near
 from lecturelib.models.glove import glove_counts
 from lecturelib.models.training import Settings
+from lecturetools.classroom.demos._glove_weighting import count_histogram
+from lecturetools.classroom.demos._probe_ratios import counts_near
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

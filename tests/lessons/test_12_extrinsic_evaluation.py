@@ -4,8 +4,8 @@ import pytest
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.evaluation.conll import Sentence
-from lecturelib.evaluation.tagger import discrete_features
+from lecturelib.evaluation.entities import Sentence
+from lecturetools.training.tagger import discrete_features
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.demos._corrupt_window import OPENING, middle_scores
+from lecturetools.classroom.demos._corrupt_window import OPENING, middle_scores
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

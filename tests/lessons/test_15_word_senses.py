@@ -3,9 +3,9 @@ import pytest
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.datasets import optional
-from lecturelib.demos._word_senses import clusters
 from lecturelib.models.hsmn import context_vectors
+from lecturetools.classroom.demos._word_senses import clusters
+from lecturetools.data import optional
 from tests.lessons.notebook import execute
 from tests.lessons.standard import TestLesson  # noqa: F401
 

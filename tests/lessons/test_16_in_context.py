@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.datasets.published import minilm_folder
-from lecturelib.demos._word_in_context import read
+from lecturetools.classroom.demos._word_in_context import read
+from lecturetools.data.published import minilm_folder
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 VARIED = [

@@ -4,7 +4,7 @@ from sklearn.metrics import label_ranking_average_precision_score
 
 import lecturelib as ll
 from lecturelib import demos
-from lecturelib.datasets.minilm import MiniLM
+from lecturetools.data.minilm import MiniLM
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from lecturelib import demos
-from lecturelib.datasets import published
+from lecturetools.data import published
 
 
 @pytest.mark.parametrize("name", ["word_in_context", "search"])

@@ -1,1 +1,0 @@
-"""Plumbing that the rest shares: files, tokens, progress bars and checks on settings."""

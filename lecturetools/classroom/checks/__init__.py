@@ -1,0 +1,1 @@
+"""Checking a student's function in their own kernel, with NumPy alone."""

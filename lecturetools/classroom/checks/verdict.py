@@ -1,0 +1,142 @@
+"""Trying a function on a question's stored cases, and saying what went wrong."""
+
+import copy
+import linecache
+import traceback
+import warnings
+from collections.abc import Callable
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lecturetools.classroom.checks.values import decode, difference, show
+
+Question = dict[str, Any]  # as in a check file: see docs/homework-formats.md
+PASSED, FAILED, BLANK = "passed", "failed", "not attempted"
+CAUSE = "Likely cause: "
+# A known mistake is named if it gives this share of the results that either it or the student gets wrong.
+_LIKENESS = 0.3
+
+
+class Verdict(NamedTuple):
+    status: str
+    detail: str = ""
+
+
+class Outcome(NamedTuple):
+    parts: list[Any]  # the returned values; none if the call failed
+    faults: list[str]
+
+
+class _Fault(Exception):
+    """A call whose result cannot be compared."""
+
+
+def describe(error: BaseException) -> str:
+    """The error, with the last line of the notebook's own code that it passed through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals.get("__name__") == "__main__"]
+    line = linecache.getline(*own[-1]).strip() if own else ""
+    return f"{type(error).__name__}: {error}"[:400].rstrip(": ") + (f", at `{line[:200]}`" if line else "")
+
+
+def _changed(name: str, old: Any, new: Any) -> str:
+    said = f"It changed its argument {name}. The caller still needs it: work on a copy."
+    if show("", old) == show("", new) and isinstance(old, np.ndarray):  # too slight or too far in to be seen
+        place = np.unravel_index(np.argmax(old != new), old.shape)
+        return f"{said}\n    {name}{list(map(int, place))} was {old[place]} before, and {new[place]} after"
+    return "\n".join([said, show(f"{name} before", old), show(f" {name} after", new)])
+
+
+def call(question: Question, function: Callable, through: Callable | None, arguments: list[Any]) -> Outcome:
+    """One call, on fresh copies of the stored arguments. NotImplementedError is left to the caller."""
+    faults = []
+
+    def watched(*args: Any, **options: Any) -> Any:
+        before = copy.deepcopy(args)
+        value = function(*args, **options)
+        for name, old, new in zip(question["parameters"], before, args, strict=False):
+            if not callable(old) and difference(old, new, 1e-10):
+                faults.append(_changed(name, old, new))
+        if value is None:
+            raise _Fault("It returned None. Is a `return` missing?")
+        return value
+
+    names = question["returns"]
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
+            value = through(watched, *decode(arguments)) if through else watched(*decode(arguments))
+        if len(names) == 1:
+            return Outcome([value], faults)
+        if isinstance(value, tuple | list) and len(value) == len(names):
+            return Outcome(list(value), faults)
+        raise _Fault(f"It should return {len(names)} values: {', '.join(names)}.")
+    except _Fault as fault:
+        return Outcome([], [*faults, str(fault)])
+    except NotImplementedError:
+        raise
+    except (Exception, SystemExit) as error:
+        return Outcome([], [f"It raised {describe(error)}"])
+
+
+def wrong_parts(question: Question, outcomes: list[Outcome]) -> list[tuple[int, int]]:
+    """(case, part) for each returned value that is not the expected one."""
+    return [
+        (c, p)
+        for c, (case, outcome) in enumerate(zip(question["cases"], outcomes, strict=True))
+        for p, part in enumerate(outcome.parts)
+        if difference(decode(case["expected"][p]), part)
+    ]
+
+
+def _unwritten(name: str, error: NotImplementedError) -> str:
+    frame, number = list(traceback.walk_tb(error.__traceback__))[-1]
+    blank, lines = frame.f_code.co_name, linecache.getlines(frame.f_code.co_filename)
+    raised, *below = [line for line in lines[number - 1 :] if line.strip()] or [""]
+    body = takewhile(lambda line: line.startswith(raised[: raised.find("raise")] or " "), below)
+    if any(line.split()[0] == "return" for line in body):
+        return f"{blank} stops at `raise NotImplementedError`, above its `return`. Delete that line."
+    return "" if blank == name else f"It calls {blank}, which is not written."
+
+
+def judge(question: Question, function: Callable, through: Callable | None) -> Verdict:
+    cases = question["cases"]
+    try:
+        outcomes = [call(question, function, through, case["arguments"]) for case in cases]
+    except NotImplementedError as error:
+        return Verdict(BLANK, _unwritten(question["name"], error))
+    wrong = wrong_parts(question, outcomes)
+    failed = sorted({c for c, _ in wrong} | {c for c, outcome in enumerate(outcomes) if outcome.faults})
+    if not failed:
+        return Verdict(PASSED, f"Right on all {len(cases)} inputs.")
+
+    lines = [f"Right on {len(cases) - len(failed)} of {len(cases)} inputs."]
+    c, p = next((place for place in wrong if place[0] == failed[0]), (failed[0], 0))
+    likeness, hint, shared = max(
+        (_compare(mistake, outcomes, wrong) for mistake in question["mistakes"]),
+        key=lambda found: found[0],
+        default=(0, "", []),
+    )
+    if likeness >= _LIKENESS:
+        lines.append(CAUSE + hint)
+        c, p = shared[0]
+    parts, faults = outcomes[c]
+    expected = decode(cases[c]["expected"][p])
+    lines += {fault.partition("\n")[0]: fault for fault in faults}.values()  # an adapter may call it often
+    if (c, p) in wrong:
+        lines.append(f"The returned {question['returns'][p]} {difference(expected, parts[p])}.")
+    lines.append(f"For this input to {question['through']}:" if question["through"] else "For this input:")
+    lines += map(show, question["inputs"], decode(cases[c]["arguments"]))
+    if parts and (c, p) not in wrong:
+        return Verdict(FAILED, "\n".join([*lines, "What it returns is right."]))
+    lines += [f"The {question['returns'][p]} that it should return:", show("expected", expected)]
+    return Verdict(FAILED, "\n".join(lines + [show("   yours", part) for part in parts[p : p + 1]]))
+
+
+def _compare(mistake: dict[str, Any], outcomes: list[Outcome], wrong: list[tuple[int, int]]) -> tuple:
+    theirs = {(c, p): decode(value) for c, p, value in mistake["gives"]}
+    shared = [(c, p) for c, p in wrong if (c, p) in theirs]
+    shared = [(c, p) for c, p in shared if not difference(theirs[c, p], outcomes[c].parts[p])]
+    return len(shared) / len({*wrong, *theirs}), mistake["hint"], shared

@@ -1,0 +1,23 @@
+# The demos. `__init__.py` reads this list too.
+from ._concordance import concordance as concordance
+from ._corrupt_window import corrupt_window as corrupt_window
+from ._descent_paths import descent_paths as descent_paths
+from ._explorer import explorer as explorer
+from ._fill_the_blank import fill_the_blank as fill_the_blank
+from ._glove_weighting import glove_weighting as glove_weighting
+from ._huffman_path import huffman_path as huffman_path
+from ._hypernym_paths import hypernym_paths as hypernym_paths
+from ._noise_exponent import noise_exponent as noise_exponent
+from ._probe_ratios import probe_ratios as probe_ratios
+from ._rank_k import rank_k as rank_k
+from ._rows_touched import rows_touched as rows_touched
+from ._search import search as search
+from ._seed_stability import seed_stability as seed_stability
+from ._shared_ngrams import shared_ngrams as shared_ngrams
+from ._similarity_maps import similarity_maps as similarity_maps
+from ._skipgram_stepper import skipgram_stepper as skipgram_stepper
+from ._sliding_window import sliding_window as sliding_window
+from ._tag_sentence import tag_sentence as tag_sentence
+from ._word_in_context import word_in_context as word_in_context
+from ._word_map import word_map as word_map
+from ._word_senses import word_senses as word_senses

@@ -1,0 +1,22 @@
+"""The four lessons that follow the map, from a hidden layer to search."""
+
+from itertools import pairwise
+
+from lecturetools.classroom.display.diagrams._kit import GREEN, Sketch
+
+LESSONS = [
+    ("14 Window\nnetworks", "a hidden layer"),
+    ("15 Word\nsenses", "a vector for\neach sense"),
+    ("16 Words in\ncontext", "a vector for\neach occurrence"),
+    ("17 Search", "a vector for\na whole text"),
+]
+
+
+def draw() -> None:
+    sketch, boxes = Sketch(1.7), []
+    for n, (name, idea) in enumerate(LESSONS):
+        boxes.append(sketch.box(x := 1.15 + 2.57 * n, 0.85, 2.0, 1.4, "", GREEN))
+        sketch.text(x, 1.17, name, weight="bold")
+        sketch.text(x, 0.52, idea)
+    for before, after in pairwise(boxes):
+        sketch.arrow(before.right, after.left)

@@ -1,0 +1,121 @@
+"""The whole of MiniLM in NumPy, for the demos and lesson 17. Lesson 16 writes and explains each step."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from scipy.special import erf, softmax
+
+from lecturelib.vectors import WordVectors, unit_rows
+from lecturetools.data import published, wordpiece
+from lecturetools.data.cache import remembered
+from lecturetools.progress import progress_bar
+
+LAYERS, HEADS, DIM, POSITIONS = 6, 12, 384, 512
+MISSING = "MiniLM is missing, so this is skipped. To fetch it: lecturelib data --get minilm"
+_ENCODER_VERSION = 1  # raise it when `encode` changes its results
+_WORTH_STORING = 100  # texts
+_PIECES_AT_ONCE = 512
+
+
+class MiniLM:
+    """`pieces`: the vocabulary, in the order of the table's rows. `weights`: read-only arrays, by name."""
+
+    def __init__(self, pieces: list[str], weights: dict[str, np.ndarray]) -> None:
+        self.pieces, self.weights = pieces, weights
+        self._rows = {piece: row for row, piece in enumerate(pieces)}
+
+    def words(self, text: str) -> list[str]:
+        """The text's words and marks, in lower case and without accents: what WordPiece cuts up."""
+        return wordpiece.split_words(text)
+
+    def tokenize(self, text: str) -> list[str]:
+        """The text's pieces, from [CLS] to [SEP]."""
+        pieces = (piece for word in self.words(text) for piece in wordpiece.cut(word, self._rows))
+        return ["[CLS]", *pieces, "[SEP]"]
+
+    def ids(self, pieces: list[str]) -> np.ndarray:
+        """The pieces' rows in the table. More pieces than the model has positions is a ValueError."""
+        if len(pieces) > POSITIONS:
+            raise ValueError(
+                f"That text has {len(pieces):,} pieces, and MiniLM has positions for {POSITIONS}. "
+                "Keep to its first 300 words or so."
+            )
+        return np.array([self._rows[piece] for piece in pieces])
+
+    def encode(self, texts: Iterable[str]) -> np.ndarray:
+        """A row for each text: the mean of its pieces' last vectors, scaled to length 1.
+
+        The result for 100 texts or more is kept in the cache.
+        """
+        if isinstance(texts, str):
+            raise TypeError('Give a list of texts, as in encode(["one text"]).')
+        texts = list(texts)
+        if len(texts) < _WORTH_STORING:
+            return self._encode(texts, lambda _: None)
+
+        def make() -> WordVectors:
+            with progress_bar(f"Encoding {len(texts):,} texts, once", len(texts)) as bar:
+                return WordVectors(map(str, range(len(texts))), self._encode(texts, bar.update))
+
+        key = hashlib.sha256(json.dumps([_ENCODER_VERSION, texts]).encode("ascii")).hexdigest()[:16]
+        return remembered(f"models/minilm-{key}.npz", WordVectors.load, make, WordVectors.save).matrix.copy()
+
+    def _encode(self, texts: list[str], done: Callable[[int], object]) -> np.ndarray:
+        ids = [self.ids(self.tokenize(text)) for text in texts]
+        by_length = defaultdict(list)  # texts of one length share a batch with no padding
+        for n, each in enumerate(ids):
+            by_length[len(each)].append(n)
+        means = np.zeros((len(texts), DIM), np.float32)
+        for length, group in by_length.items():
+            for start in range(0, len(group), size := _PIECES_AT_ONCE // length):
+                batch = group[start : start + size]
+                *_, (last, _) = self.layers(np.array([ids[n] for n in batch]))
+                means[batch] = last.mean(axis=1)
+                done(len(batch))
+        return unit_rows(means)
+
+    def layers(self, ids: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For ids (B, T), each layer's vectors (B, T, d) and attention weights (B, heads, T, T)."""
+        w, (B, T) = self.weights, ids.shape
+
+        def linear(X: np.ndarray, name: str) -> np.ndarray:
+            return X @ w[f"{name}.weight"].T + w[f"{name}.bias"]
+
+        def norm(X: np.ndarray, name: str) -> np.ndarray:
+            X = X - X.mean(axis=1, keepdims=True)
+            X /= np.sqrt((X * X).mean(axis=1, keepdims=True) + 1e-12)
+            return X * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
+
+        X = w["embeddings.word_embeddings.weight"][ids] + w["embeddings.position_embeddings.weight"][:T]
+        X = norm(X.reshape(-1, DIM) + w["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        for layer in (f"encoder.layer.{n}" for n in range(LAYERS)):
+            Q, K, Z = (
+                linear(X, f"{layer}.attention.self.{part}").reshape(B, T, HEADS, -1).swapaxes(1, 2)
+                for part in ("query", "key", "value")
+            )
+            A = softmax(Q @ K.mT / (DIM // HEADS) ** 0.5, axis=-1)
+            mixed = linear((A @ Z).swapaxes(1, 2).reshape(-1, DIM), f"{layer}.attention.output.dense")
+            X = norm(X + mixed, f"{layer}.attention.output")
+            H = linear(X, f"{layer}.intermediate.dense")
+            H *= (1 + erf(H / 2**0.5)) / 2
+            X = norm(X + linear(H, f"{layer}.output.dense"), f"{layer}.output")
+            yield X.reshape(B, T, DIM), A
+
+    def __repr__(self) -> str:
+        return f"MiniLM({len(self.pieces):,} pieces, {LAYERS} layers, {DIM} dimensions)"
+
+
+def load_minilm() -> MiniLM | None:
+    """The transformer of lessons 16 and 17, or None if `lecturelib data` has not fetched it."""
+    from safetensors.numpy import load_file
+
+    if not published.has_minilm():
+        return None
+    folder = published.minilm_folder()
+    weights = load_file(folder / "model.safetensors")
+    for array in weights.values():
+        array.flags.writeable = False  # stored encodings are those of these weights
+    return MiniLM((folder / "vocab.txt").read_text(encoding="utf-8").split("\n")[:-1], weights)
