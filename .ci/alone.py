@@ -18,7 +18,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 MANUAL = Path(__file__).parents[1] / "docs" / "platforms.md"
 MOVE_A_CONTROL_OF_EACH_DEMO = """
 import ipywidgets
-from lecturelib.demos.base import Demo
+from lecturetools.classroom.demos.base import Demo
 
 shown = [each for each in Out.values() if isinstance(each, Demo)]
 assert len(shown) == sum("demos." in cell for cell in In[2:-1])

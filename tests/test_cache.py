@@ -15,8 +15,8 @@ TEXT = ["The cat sat on the mat. The dog sat on the log."] * 400
 # Builds one entry. It says when it is building, and goes on once it is given a line.
 BUILDER = """
 import sys
-from lecturelib.datasets.cache import cached
-from lecturelib.support.files import replacing
+from lecturetools.data.cache import cached
+from lecturelib._support.files import replacing
 
 def read(path):
     print("reading", flush=True)

@@ -165,8 +165,8 @@ def test_ctrl_c_in_a_download_leaves_nothing(wheel, monkeypatch, capsys):
 def test_a_killed_download_mends_itself(wheel):
     dies_unpacking = f"""
 import os
-from lecturelib.datasets import fetch
-from lecturelib.datasets.fetch import Source
+from lecturetools.data import fetch
+from lecturetools.data.fetch import Source
 
 def members(*_):
     yield "half.txt", b"on"

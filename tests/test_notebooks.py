@@ -101,7 +101,7 @@ def test_refresh_runs_a_lesson_in_its_folder_and_stores_it_clean(tmp_path, monke
     (tmp_path / "beside.txt").write_text("词", encoding="utf-8")
     path = write_notebook(
         tmp_path,
-        "from lecturelib.support.progress import progress_bar\nprogress_bar('Training', 1).close()",
+        "from lecturelib._support.progress import progress_bar\nprogress_bar('Training', 1).close()",
         "print(open('beside.txt', encoding='utf-8').read(), flush=True)\nprint(6 * 7)",
         "import ipywidgets\nipywidgets.IntSlider(3)",
     )

@@ -129,7 +129,7 @@ def test_a_corpus_whose_last_character_is_cut(saved):
 
 
 def test_a_save_clears_what_a_killed_one_left(tmp_path):
-    program = "import os, sys\nfrom lecturelib.support.files import replacing\n"
+    program = "import os, sys\nfrom lecturelib._support.files import replacing\n"
     program += "with replacing(sys.argv[1]) as p: p.touch(); os._exit(1)"
     subprocess.run([sys.executable, "-c", program, tmp_path / "v.npz"], check=False)
     assert [path.suffix for path in tmp_path.iterdir()] == [".part"]

@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from lecturelib import objectives
+from lecturelib._support.progress import progress_bar
 from lecturelib.corpus import Corpus
 from lecturelib.models.counts import weighted_window_counts
 from lecturelib.models.training import Settings, small_random_rows, train
 from lecturelib.vectors import WordVectors
-from lecturetools.progress import progress_bar
 
 
 def glove(corpus: Corpus, s: Settings) -> WordVectors:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from lecturelib._support.progress import progress_bar
 from lecturelib._support.settings import require_room
 from lecturelib.corpus import Corpus
 from lecturelib.models.cw import neighbours, window_weights
@@ -12,7 +13,6 @@ from lecturelib.models.network import Batch, Network, fit, new_network, new_vect
 from lecturelib.models.training import Settings, train
 from lecturelib.models.windows import keep_probabilities
 from lecturelib.vectors import SENSE_WINDOW, WordVectors, unit_rows
-from lecturetools.progress import progress_bar
 
 GLOBAL_UNITS = 16
 ENOUGH_USES = 200  # a rarer word is not split

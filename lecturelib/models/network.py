@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from lecturelib._support.progress import progress_bar
 from lecturelib._support.settings import MAX_NUMBERS
 from lecturelib.corpus import Corpus
 from lecturelib.models.training import Settings, require_no_worse
-from lecturetools.progress import progress_bar
 
 BATCH_WINDOWS = 900  # on average
 LONGEST = 100  # tokens: a longer sentence is cut into pieces, so that a batch always mixes several

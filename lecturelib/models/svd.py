@@ -11,13 +11,13 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, svds
 from threadpoolctl import threadpool_limits
 
+from lecturelib._support.progress import progress_bar
 from lecturelib._support.settings import checked_settings, require_choice, require_room
 from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.models.counts import document_counts, require_neighbours, window_counts
 from lecturelib.models.training import run_info
 from lecturelib.models.weightings import WEIGHTINGS, reweight
 from lecturelib.vectors import WordVectors
-from lecturetools.progress import progress_bar
 
 
 def _as_operator(X: sparse.csr_array, mean: np.ndarray, pool: ThreadPoolExecutor) -> LinearOperator:

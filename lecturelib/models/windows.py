@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from lecturelib._support.progress import progress_bar
 from lecturelib.corpus import Corpus
 from lecturelib.models.training import Settings
-from lecturetools.progress import progress_bar
 
 
 def keep_probabilities(counts: np.ndarray, threshold: float) -> np.ndarray:

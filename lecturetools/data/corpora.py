@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from lecturelib._support.files import replacing
+from lecturelib._support.progress import progress_bar
 from lecturelib._support.settings import require_choice
 from lecturelib._support.text import split_sentences, tokenize
 from lecturelib.corpus import Corpus
@@ -14,7 +15,6 @@ from lecturetools.data.cache import CORPUS_VERSION, remembered
 from lecturetools.data.news import load_articles
 from lecturetools.data.optional import download
 from lecturetools.data.wordnet import gloss_lines
-from lecturetools.progress import progress_bar
 
 _TEXTS = {
     "default": (load_articles, gloss_lines),

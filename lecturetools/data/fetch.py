@@ -15,8 +15,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lecturelib._support.files import write_whole
+from lecturelib._support.progress import progress_bar
 from lecturetools.data.cache import cached, home, writing
-from lecturetools.progress import progress_bar
 
 
 class Source(NamedTuple):

@@ -1,4 +1,4 @@
-"""The whole of MiniLM in NumPy, for the demos and lesson 17. Lesson 16 writes and explains each step."""
+"""MiniLM from text to vectors, for the demos and lesson 17. `models/transformer.py` has its forward pass."""
 
 import hashlib
 import json
@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-from scipy.special import erf, softmax
 
+from lecturelib._support.progress import progress_bar
+from lecturelib.models import transformer
 from lecturelib.vectors import WordVectors, unit_rows
 from lecturetools.data import published, wordpiece
 from lecturetools.data.cache import remembered
-from lecturetools.progress import progress_bar
 
-LAYERS, HEADS, DIM, POSITIONS = 6, 12, 384, 512
+DIM, POSITIONS = 384, 512
 MISSING = "MiniLM is missing, so this is skipped. To fetch it: lecturelib data --get minilm"
 _ENCODER_VERSION = 1  # raise it when `encode` changes its results
 _WORTH_STORING = 100  # texts
@@ -79,33 +79,10 @@ class MiniLM:
 
     def layers(self, ids: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For ids (B, T), each layer's vectors (B, T, d) and attention weights (B, heads, T, T)."""
-        w, (B, T) = self.weights, ids.shape
-
-        def linear(X: np.ndarray, name: str) -> np.ndarray:
-            return X @ w[f"{name}.weight"].T + w[f"{name}.bias"]
-
-        def norm(X: np.ndarray, name: str) -> np.ndarray:
-            X = X - X.mean(axis=1, keepdims=True)
-            X /= np.sqrt((X * X).mean(axis=1, keepdims=True) + 1e-12)
-            return X * w[f"{name}.LayerNorm.weight"] + w[f"{name}.LayerNorm.bias"]
-
-        X = w["embeddings.word_embeddings.weight"][ids] + w["embeddings.position_embeddings.weight"][:T]
-        X = norm(X.reshape(-1, DIM) + w["embeddings.token_type_embeddings.weight"][0], "embeddings")
-        for layer in (f"encoder.layer.{n}" for n in range(LAYERS)):
-            Q, K, Z = (
-                linear(X, f"{layer}.attention.self.{part}").reshape(B, T, HEADS, -1).swapaxes(1, 2)
-                for part in ("query", "key", "value")
-            )
-            A = softmax(Q @ K.mT / (DIM // HEADS) ** 0.5, axis=-1)
-            mixed = linear((A @ Z).swapaxes(1, 2).reshape(-1, DIM), f"{layer}.attention.output.dense")
-            X = norm(X + mixed, f"{layer}.attention.output")
-            H = linear(X, f"{layer}.intermediate.dense")
-            H *= (1 + erf(H / 2**0.5)) / 2
-            X = norm(X + linear(H, f"{layer}.output.dense"), f"{layer}.output")
-            yield X.reshape(B, T, DIM), A
+        return transformer.layers(ids, self.weights)
 
     def __repr__(self) -> str:
-        return f"MiniLM({len(self.pieces):,} pieces, {LAYERS} layers, {DIM} dimensions)"
+        return f"MiniLM({len(self.pieces):,} pieces, {transformer.LAYERS} layers, {DIM} dimensions)"
 
 
 def load_minilm() -> MiniLM | None:

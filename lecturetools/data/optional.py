@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lecturelib._support.files import replacing
+from lecturelib._support.progress import progress_bar
 from lecturelib._support.settings import require_choice
 from lecturetools.data.cache import cached, home
-from lecturetools.progress import progress_bar
 
 _GENSIM_DATA = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 _GITHUB_FILES = "https://raw.githubusercontent.com"

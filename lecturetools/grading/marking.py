@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from lecturelib._support.progress import progress_bar
 from lecturetools.classroom.checks.verdict import PASSED
 from lecturetools.grading.downloads import Student
 from lecturetools.grading.files import File
@@ -18,7 +19,6 @@ from lecturetools.grading.marks import Mark, total
 from lecturetools.grading.process import TIMEOUT, Limits
 from lecturetools.grading.sheet import Sheet
 from lecturetools.grading.submission import Submission, mark_file
-from lecturetools.progress import progress_bar
 
 
 @dataclass

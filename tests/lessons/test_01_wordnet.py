@@ -134,7 +134,7 @@ def test_the_demo_answers_bad_input_with_a_line_and_recovers(text):
 
 def test_the_demos_route_does_not_depend_on_the_hash_seed():
     program = (
-        "from lecturelib.demos._hypernym_paths import _senses, closest_climbs\n"
+        "from lecturetools.classroom.demos._hypernym_paths import _senses, closest_climbs\n"
         "for word in 'dog person tennis wheel water knife piano'.split():\n"
         "    print(closest_climbs(_senses(word)[:1], _senses('idea')[:1]))"
     )

@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from lecturelib.models.transformer import HEADS, LAYERS
 from lecturelib.vectors import WordVectors, unit_rows
 from lecturetools.classroom.demos.base import Demo, menu, text_box
 from lecturetools.classroom.display.theme import GREY, V
 from lecturetools.classroom.display.words import label
-from lecturetools.data.minilm import HEADS, LAYERS, MISSING, MiniLM, load_minilm
+from lecturetools.data.minilm import MISSING, MiniLM, load_minilm
 from lecturetools.data.published import load_published
 
 MEAN = "mean of all"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lecturetools.progress import progress_bar
+from lecturelib._support.progress import progress_bar
 
 # A job does a few milliseconds of training. It returns its summed loss and the number of examples.
 Job = Callable[[], tuple[float, int]]
