@@ -13,7 +13,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from lecturelib.support.files import check_destination, write_whole
+from lecturelib._support.files import check_destination, write_whole
 
 
 def check_writable(path: Path) -> None:

@@ -29,6 +29,7 @@ def refresh(path: Path) -> None:
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+    before = path.read_bytes()
     notebook = read_lesson(path)
     client = NotebookClient(
         notebook,
@@ -49,4 +50,6 @@ def refresh(path: Path) -> None:
         raise ValueError(f"{path} was left as it was, because {failed}. It may be out of memory.") from None
     strip_live_state(notebook)
     notebook.metadata.update(ANY_PYTHON)
+    if not path.is_file() or path.read_bytes() != before:
+        raise ValueError(f"{path} changed while it ran, so it was left as it is. Refresh it again.")
     write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))

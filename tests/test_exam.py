@@ -114,7 +114,7 @@ def notebook(tmp_path_factory):
         for cell in cells_of(NOTEBOOK):
             if cell.cell_type == "code":
                 execute(cell.source, variables)
-    return SimpleNamespace(**variables, written=folder / "exam-0")
+    return SimpleNamespace(**variables, written=folder / variables["folder"])
 
 
 @pytest.fixture(scope="module")
@@ -170,3 +170,19 @@ def test_the_key_has_the_answers_and_the_paper_has_none(notebook):
     assert "<b>" not in paper and re.findall(r"Version \d+", paper) == re.findall(r"Version \d+", key)
     assert escape("<i>") in notebook.page({}, "<i>", key=False)
     assert notebook.show([(Fraction(-1, 2), 1), "<a"]) == "(−1/2, 1), &lt;a"
+
+
+def test_the_folder_hides_the_seed_and_no_edit_is_lost(tmp_path, monkeypatch):
+    def run(seed):
+        variables = {"__name__": __name__}
+        for cell in cells_of(NOTEBOOK):
+            if cell.cell_type == "code":
+                execute(cell.source.replace("SEED = 0", f"SEED = {seed}"), variables)
+        return variables["folder"]
+
+    monkeypatch.chdir(tmp_path)
+    paper = run(48151623) / "paper.html"
+    assert "48151623" not in f"{paper} {paper.read_text(encoding='utf-8')}"
+    paper.write_text("my wording", encoding="utf-8")
+    assert run(48151623) == paper.parent != run(48151624)
+    assert paper.read_text(encoding="utf-8") == "my wording"

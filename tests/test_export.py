@@ -1,5 +1,8 @@
 """Exporting an instructor's own folder, and exporting again. tests/browser has the site as it is read."""
 
+import shutil
+from pathlib import Path
+
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
@@ -8,9 +11,12 @@ from nbformat.v4 import new_markdown_cell as prose
 from PIL import Image
 
 from lecturetools.cli import main
-from lecturetools.site import export_lessons
-from lecturetools.site.publish import publish
+from lecturetools.outputs import Folder
+from lecturetools.site import RECORD, export_lessons, publish
+from lecturetools.site.course import Course
 from tests.test_decks import picture
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
 def write(path, *cells):
@@ -37,6 +43,16 @@ def test_an_instructors_own_folder(tmp_path, capsys):
         picture(),
         nbformat.v4.new_raw_cell("raw"),
     )
+    shown = {"text/markdown": "It is **so**:\n$$x^2$$\n\n| a |\n| - |\n| $y$ |", "text/plain": "<Markdown>"}
+    write(
+        mine / "week 11.ipynb",
+        prose('<center><img src="a b.png"></center>\n\n<figure>\n<IMG alt="x" SRC=a%20b.png>\n</figure>'),
+        prose("""See <a href='week 2.ipynb#One-thing?'>this</a> and <a href="lost.pdf">that</a>."""),
+        prose("% of words\n\n+++ more\n\n(a)=\n\n{set}`x`"),
+        prose("---\nBetween rules.\n\n---"),
+        new_code_cell("Markdown(text)", outputs=[new_output("display_data", shown)]),
+        prose('<!-- slide: Mine\n[printed]\n<center><img src="a b.png"></center>\n-->'),
+    )
     Image.new("RGB", (9, 9), "red").save(mine / "a b.png")
     secret = new_code_cell("### BEGIN SOLUTION\nswordfish\n### END SOLUTION")
     for place in ("key.ipynb", "homework/hw1.ipynb", "solutions/hw2.ipynb"):
@@ -55,31 +71,71 @@ def test_an_instructors_own_folder(tmp_path, capsys):
     assert [link["href"] for link in second.select("article p a")][2:] == ["week%202.html#One-thing?"]
     assert "cut" in second.article.text
 
+    page, deck = (
+        BeautifulSoup((out / f"week 11{end}.html").read_bytes(), "html.parser") for end in ("", ".slides")
+    )
+    assert [img["src"][:14] for img in page.select("center img, figure img")] == ["data:image/png"] * 2
+    links = ["week%2011.slides.html", "downloads/week%2011.ipynb", "week%202.html#One-thing?", None]
+    assert [link.get("href") for link in page.select("article p a")] == links
+    for text in ("% of words", "+++ more", "(a)=", "{set}x", "Between rules."):
+        assert text in page.article.text
+    for output in (page.select_one(".cell_output"), deck.select_one(".printed")):
+        assert output.strong.text == "so" and output.table and len(output.select(".math")) == 2
+    assert deck.select_one("center img")["src"].startswith("data:image/png")
+
 
 def test_exporting_again_removes_only_what_an_export_wrote(tmp_path):
-    publish({"a.html": b"1", "old/b.html": b"1", "c.ipynb": b"1", "d.ipynb": b"1"}, tmp_path)
-    (tmp_path / "a copy.html").write_bytes(b'<meta name="generator" content="lecturelib">')
-    (tmp_path / "d.ipynb").write_bytes(b"my answers")
-    publish({"a.html": b"2"}, tmp_path)
-    assert names(tmp_path) == {"a.html", "a copy.html", "d.ipynb", "lecturelib_files/exported.json"}
+    publish({"a.html": b"1", "old/b.html": b"1", "c.ipynb": b"1", "d.html": b"1"}, Folder(tmp_path, RECORD))
+    (tmp_path / "a copy.html").write_bytes(b"1")
+    (tmp_path / "d.html").write_bytes(b"my page")
+    publish({"a.html": b"2"}, Folder(tmp_path, RECORD))
+    assert names(tmp_path) == {"a.html", "a copy.html", "d.html", "lecturelib_files/exported.json"}
     assert (tmp_path / "a.html").read_bytes() == b"2" and not (tmp_path / "old").exists()
 
 
-@pytest.mark.parametrize("name", ["index.html", "a.ipynb"])
-def test_an_export_replaces_nobody_elses_work(tmp_path, name):
-    publish({"a.html": b"1", "a.ipynb": b"1"}, tmp_path)
-    (tmp_path / name).write_bytes(b"mine")
-    with pytest.raises(FileExistsError, match=f"{name} is not from an earlier export"):
-        publish({"a.html": b"2", "a.ipynb": b"2", "index.html": b"2"}, tmp_path)
-    assert (tmp_path / name).read_bytes() == b"mine" and (tmp_path / "a.html").read_bytes() == b"1"
+@pytest.mark.parametrize("name", ["index.html", "a.html", "downloads/a.ipynb", "lecturelib_files/slides.css"])
+def test_an_export_stops_before_its_work_if_a_file_was_changed(tmp_path, monkeypatch, name):
+    out = tmp_path / "out"
+    write(tmp_path / "a.ipynb", prose("# A"))
+    publish({name: b"1"}, Folder(out, RECORD))
+    (out / name).write_bytes(b"mine")
+    monkeypatch.setattr("lecturetools.site.pages.build", pytest.fail)
+    with pytest.raises(FileExistsError, match="has been changed since"):
+        export_lessons(tmp_path, out)
+    assert names(out) == {name, RECORD} and (out / name).read_bytes() == b"mine"
 
 
-def test_an_export_that_kept_no_record_is_known_by_its_pages(tmp_path):
-    for name in ("index.html", "01_old.html", "01_old.slides.html"):
-        (tmp_path / name).write_bytes(b'<meta name="generator" content="lecturelib">')
-    (tmp_path / "02_mine.html").write_bytes(b"mine")
-    publish({"index.html": b"new"}, tmp_path)
-    assert names(tmp_path) == {"index.html", "02_mine.html", "lecturelib_files/exported.json"}
+def solved(cells):
+    stub = next(
+        cell for cell in cells if "raise NotImplementedError" in cell.source and cell.cell_type == "code"
+    )
+    stub.source = stub.source.replace("raise NotImplementedError", "return []")
+
+
+def answered(cells):
+    cell = next(cell for cell in cells if cell.source.startswith("**Answer"))
+    cell.source += " It is the column of 'the'."
+
+
+def run(cells):
+    next(cell for cell in cells if cell.cell_type == "code").execution_count = 1
+
+
+@pytest.mark.parametrize("work", [solved, answered, run, lambda cells: cells.append(new_code_cell("x = 1"))])
+@pytest.mark.parametrize("place", ["homework", "projects", "."])
+def test_a_worked_sheet_and_the_exam_are_not_published(tmp_path, work, place):
+    sheets = sorted((NOTEBOOKS / "homework").glob("*.ipynb"))
+    write(tmp_path / "lesson.ipynb", prose("# A"))
+    for path in sheets:
+        cells = nbformat.read(path, 4).cells
+        write(tmp_path / place / f"blank_{path.name}", *cells)
+        work(cells)
+        write(tmp_path / place / f"worked_{path.name}", *cells)
+    shutil.copy(NOTEBOOKS / "instructor" / "exam.ipynb", tmp_path / place / "resit.ipynb")
+    said = []
+    published = {Path(name).name for name in Course(tmp_path, said.append).downloads()}
+    assert published == {"lesson.ipynb", *(f"blank_{path.name}" for path in sheets)}
+    assert len(said) == len(sheets) + 1 and "resit.ipynb makes the exam" in said[0]
 
 
 def test_mistakes_are_named(tmp_path, capsys):

@@ -135,3 +135,15 @@ def test_refresh_refuses_what_is_not_a_notebook(tmp_path, capsys, content):
     path.write_bytes(content)
     assert main(["refresh", str(path)]) == 1
     assert capsys.readouterr().err == f"lecturelib: {path} is not a Jupyter notebook.\n"
+
+
+def test_refresh_keeps_an_edit_that_is_saved_while_it_runs(tmp_path, capsys):
+    path = tmp_path / "lesson.ipynb"
+    edit = nbformat.v4.new_code_cell("open('lesson.ipynb', 'a').write('  ')")
+    nbformat.write(nbformat.v4.new_notebook(cells=[edit]), path)
+    edited = path.read_bytes() + b"  "
+    assert main(["refresh", str(path)]) == 1
+    assert "changed while it ran" in capsys.readouterr().err and path.read_bytes() == edited
+    path.chmod(0o444)
+    assert main(["refresh", str(path)]) == 1
+    assert "is read-only" in capsys.readouterr().err and path.read_bytes() == edited

@@ -91,3 +91,13 @@ def test_a_shared_read_only_cache_serves_what_it_has_and_trains_the_rest(packed,
 def test_a_damaged_model_is_not_packed(packed, tmp_path, capsys):
     assert main(["data", "--export", str(tmp_path / "second.zip")]) == 1
     assert "mine.npz is damaged" in capsys.readouterr().err and not (tmp_path / "second.zip").exists()
+
+
+def test_a_pack_replaces_only_a_pack(tmp_path, capsys):
+    path = tmp_path / "submissions.zip"
+    with ZipFile(path, "w") as archive:
+        archive.writestr("ann.ipynb", "{}")
+    before = path.read_bytes()
+    assert main(["data", "--export", str(path)]) == 1
+    assert "is not a data pack" in capsys.readouterr().err and path.read_bytes() == before
+    assert pack.is_pack(Path(__file__).with_name("released") / "version-1" / "pack.zip")

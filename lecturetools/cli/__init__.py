@@ -4,6 +4,7 @@ Each module adds its own commands. Heavy imports wait until one runs, so `doctor
 """
 
 import argparse
+import errno
 import sys
 import warnings
 from collections.abc import Sequence
@@ -37,7 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             _complain(warning.message)
         return status
     except OSError as error:
-        _complain(f"Cannot open {error.filename}: {error.strerror}." if error.filename else error)
+        if error.errno == errno.ENOSPC:
+            _complain("The disk is full. Free some space on it, or in the temporary folder, and try again.")
+        else:
+            _complain(f"Cannot open {error.filename}: {error.strerror}." if error.filename else error)
     except ValueError as error:
         _complain(error)
     except MemoryError as error:

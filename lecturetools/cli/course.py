@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib._support.files import check_destination
 from lecturelib._support.settings import require_choice
 from lecturetools import doctor, install, refresh
+from lecturetools.outputs import check_file, check_writable
 
 
 def _data(args: argparse.Namespace) -> None:
@@ -15,7 +15,7 @@ def _data(args: argparse.Namespace) -> None:
     from lecturetools.data import minilm_download as minilm
 
     if args.export:
-        check_destination(args.export)
+        check_file(args.export, "a data pack", pack.is_pack)
     for name in args.get:
         require_choice("--get", name, ["minilm", *optional.DOWNLOADS])
     if args.pack and args.pack.is_dir():
@@ -60,6 +60,9 @@ def _init(args: argparse.Namespace) -> None:
 
 
 def _refresh(args: argparse.Namespace) -> None:
+    for path in args.notebooks:
+        refresh.read_lesson(path)
+        check_writable(path)
     for path in args.notebooks:
         refresh.refresh(path)
         print(f"Refreshed {path}")

@@ -32,6 +32,11 @@ def _is_whole(path: Path) -> bool:
         return False
 
 
+def is_pack(path: Path) -> bool:
+    with ZipFile(path) as archive:
+        return _MANIFEST in archive.namelist()
+
+
 def export_pack(path: Path) -> int:
     """Pack all the data and models that the cache holds. Returns the number of files."""
     names = sorted(file.relative_to(home()).as_posix() for file in home().rglob("*") if file.is_file())

@@ -1,8 +1,11 @@
 """What a folder of notebooks gives the site, and where each of its files goes."""
 
+import mimetypes
 import posixpath
 import re
+from base64 import b64encode
 from collections.abc import Callable
+from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -10,26 +13,17 @@ from nbformat import NotebookNode
 
 from lecturelib.lessons import strip_live_state
 from lecturetools import install
-from lecturetools.grading.markers import MARKER
 from lecturetools.refresh import read_lesson
+from lecturetools.site.private import why_private
 
 PODIUM = "demos"
 _TAKEN = ("index", "search", "genindex")
-_BLANK = re.compile("your (code|answer) here", re.IGNORECASE)
+_ADDRESS = re.compile(r"""(<(?:a|img)\b[^<>]*?)\s(href|src)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 
 
 def _in_order(path: Path) -> list[str]:
     """So that week2 comes before week10."""
     return [part.zfill(12) if part.isdigit() else part.lower() for part in re.split(r"(\d+)", path.stem)]
-
-
-def _is_a_master(notebook: NotebookNode) -> bool:
-    """It has a marked block, or a cell that nbgrader calls a solution and that is not blank."""
-    return any(
-        any(map(MARKER.fullmatch, cell.source.splitlines()))
-        or (cell.metadata.get("nbgrader", {}).get("solution") and not _BLANK.search(cell.source))
-        for cell in notebook.cells
-    )
 
 
 def title_of(notebook: NotebookNode, name: str) -> str:
@@ -67,14 +61,21 @@ class Course:
         self.places = {f"notebooks/{name}": f"downloads/{name}" for name in self._files}
         self.places |= {f"notebooks/{name}.ipynb": f"{name}.html" for name in self.lessons}
         self.places |= {name: name.removesuffix(".md") + ".html" for name in self.manual}
+        self.pages = [place for place in self.places.values() if place.endswith(".html")]
+        self.decks = {name: f"{name}.slides.html" for name in self.lessons}
+        self._on_the_site = {
+            *self.places.values(),
+            *self.decks.values(),
+            *map("downloads/{}".format, self._files),
+        }
 
     @staticmethod
     def _notebooks(folder: Path, warn: Callable[[str], object]) -> dict[str, NotebookNode]:
         found = {}
         for path in sorted(folder.glob("[!.]*.ipynb"), key=_in_order):
             notebook = read_lesson(path)
-            if _is_a_master(notebook):
-                warn(f"{path.name} holds solutions, so it is not published.")
+            if reason := why_private(notebook):
+                warn(f"{path.name} {reason}, so it is not published.")
                 continue
             strip_live_state(notebook)
             found[path.stem] = notebook
@@ -91,6 +92,26 @@ class Course:
         here = posixpath.dirname(page)
         source = posixpath.normpath(posixpath.join(here or "notebooks", unquote(target.path)))
         if source not in self.places:
-            return None
+            return url if not here and unquote(target.path) in self._on_the_site else None
         place = ("../" if here else "") + quote(self.places[source])
         return f"{place}#{target.fragment}" if target.fragment else place
+
+    def picture(self, url: str, page: str) -> str:
+        """A picture that lies beside the page's source, as an address that holds the picture itself."""
+        folder = (install.course_folder() / page).parent if "/" in page else self.folder
+        address = urlsplit(url)
+        path = folder / unquote(address.path)
+        kind = mimetypes.guess_type(path.name)[0] or ""
+        if address.scheme or not kind.startswith("image/") or not path.is_file():
+            return url
+        return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+
+    def with_addresses(self, html: str, page: str) -> str:
+        """HTML with `link` and `picture` applied to its tags. It may be a lone tag, so it is not parsed."""
+
+        def rewritten(found: re.Match[str]) -> str:
+            start, attribute, url = found[1], found[2].lower(), unescape(found[3].strip("\"'"))
+            address = self.link(url, page) if attribute == "href" else self.picture(url, page)
+            return f'{start} {attribute}="{escape(address)}"' if address else start
+
+        return _ADDRESS.sub(rewritten, html)

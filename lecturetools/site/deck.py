@@ -32,6 +32,10 @@ class Slide:
     section: str = ""
 
 
+class _Markdown(str):
+    """A cell's output that is to be rendered, and not shown as it was typed."""
+
+
 def _numbers(choice: str, count: int) -> list[int]:
     """The places that "1, 3-4" names: 0, 2 and 3. No choice means all."""
     if not choice:
@@ -84,6 +88,9 @@ class _Above:
                 self.add("figure", picture)
             elif "<table" in data.get("text/html", ""):
                 self.add("table", data["text/html"])
+            elif text := data.get("text/markdown") or data.get("text/latex"):
+                self.read_prose(text)
+                self.add("printed", _Markdown(text))
             elif text := output.get("text") or data.get("text/plain"):
                 self.add("printed", strip_ansi(text).rstrip())
 
@@ -111,7 +118,7 @@ class _Above:
         text = "\n".join(lines[n] for n in _numbers(rows, len(lines)))
         if kind == "code":
             return highlight(re.sub(r'\n *""".*?"""', "", text, flags=re.S), PythonLexer(), HtmlFormatter())
-        return f"<pre>\n{escape(text)}</pre>"
+        return self.render(text) if isinstance(content, _Markdown) else f"<pre>\n{escape(text)}</pre>"
 
 
 def _picture(cells: list[NotebookNode], n: int, data: dict[str, str]) -> str:

@@ -22,14 +22,20 @@ def _anchor(place: str, text: str) -> str:
     return f'<a href="{quote(place)}"{" download" * place.startswith("downloads/")}>{escape(text)}</a>'
 
 
+def _formulas_apart(markdown: str) -> str:
+    """As in Jupyter, a displayed formula need not have a paragraph to itself."""
+    return re.sub(r"^(\$\$(?:[^$]|\$[^$])+\$\$)[ \t]*$", r"\n\1\n", markdown, flags=re.M)
+
+
 def _for_sphinx(notebook: NotebookNode, name: str) -> NotebookNode:
     original = [cell for cell in notebook.cells if cell.cell_type != "raw"]
     cells = copy.deepcopy(original)
     for n, cell in enumerate(cells):
         if cell.cell_type == "markdown":
-            # As in Jupyter, a displayed formula need not have a paragraph to itself.
-            cell.source = re.sub(r"^(\$\$(?:[^$]|\$[^$])+\$\$)[ \t]*$", r"\n\1\n", prose(cell), flags=re.M)
+            cell.source = _formulas_apart(prose(cell))
             continue
+        for data in (output.data for output in cell.outputs if "text/markdown" in output.get("data", {})):
+            data["text/markdown"] = _formulas_apart(data["text/markdown"])
         cell.metadata.setdefault("mystnb", {}).setdefault("image", {})["alt"] = alt_text(original, n)
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
             cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "hide-input"})
@@ -57,7 +63,7 @@ def _index(course: Course) -> str:
     lessons = [
         [
             _anchor(f"{name}.html", plain(title_of(notebook, name))),
-            _anchor(f"{name}.slides.html", "slides"),
+            _anchor(course.decks[name], "slides"),
             download(f"{name}.ipynb", "notebook"),
         ]
         for name, notebook in course.lessons.items()

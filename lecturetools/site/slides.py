@@ -68,8 +68,12 @@ class _Markdown(IPythonRenderer):
 
 def slides_of(course: Course, name: str, warn: Callable[[str], object]) -> list[Slide]:
     notebook = course.lessons[name]
-    markdown = MarkdownWithMath(renderer=_Markdown(escape=False, embed_images=True, path=str(course.folder)))
-    return deck(notebook, title_of(notebook, name), markdown.render, lambda text: warn(f"In {name}, {text}"))
+    markdown = MarkdownWithMath(renderer=_Markdown(escape=False))
+
+    def render(text: str) -> str:
+        return course.with_addresses(markdown.render(text), name)
+
+    return deck(notebook, title_of(notebook, name), render, lambda text: warn(f"In {name}, {text}"))
 
 
 def document(course: Course, name: str, warn: Callable[[str], object]) -> str:

@@ -1,18 +1,14 @@
 """Sphinx's settings, and what it must be taught about notebooks that were written for Jupyter."""
 
-import mimetypes
 import re
-from base64 import b64encode
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import furo  # noqa: F401 (so that a missing one is named before the build starts)
 import myst_nb  # noqa: F401
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from lecturetools import install
 from lecturetools.site.course import Course
 from lecturetools.site.slides import ASSETS
 
@@ -42,7 +38,10 @@ SETTINGS: dict[str, Any] = {
     "myst_enable_extensions": ["dollarmath", "amsmath", "html_image", "strikethrough"],
     "myst_dmath_double_inline": True,
     "myst_dmath_allow_labels": False,
-    "myst_all_links_external": True,  # left as written, for `_mend_links`
+    "myst_all_links_external": True,  # left as written, for `_set_addresses`
+    # Jupyter shows all of these as ordinary text, such as a line that starts with %.
+    "myst_disable_syntax": "front_matter myst_block_break myst_line_comment myst_role myst_target".split(),
+    "nb_render_markdown_format": "myst",
     "nb_execution_mode": "off",
     "nb_merge_streams": True,
     "nb_code_prompt_show": "Show the code",
@@ -60,30 +59,23 @@ def _name_sections(tree: nodes.document) -> None:
                 tree.ids[anchor] = section
 
 
-def _mend_links(tree: nodes.document, course: Course, page: str) -> None:
+def _set_addresses(tree: nodes.document, course: Course, page: str) -> None:
+    """Links and pictures, whether they are written in Markdown or in HTML."""
     for link in list(tree.findall(nodes.reference)):
         if "refuri" in link:
             if url := course.link(link["refuri"], page):
                 link["refuri"] = url
             else:
                 link.parent.replace(link, link.children)
-
-
-def _embed_pictures(tree: nodes.document, folder: Path) -> None:
-    """The prose's own pictures, which lie beside the notebook and not beside our copy of it."""
     for picture in tree.findall(nodes.image):
-        address = urlsplit(picture["uri"])
-        path = folder / unquote(address.path)
-        kind = mimetypes.guess_type(path.name)[0] or ""
-        if not address.scheme and kind.startswith("image/") and path.is_file():
-            picture["uri"] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+        picture["uri"] = course.picture(picture["uri"], page)
+    for html in tree.findall(nodes.raw):
+        html[:] = [nodes.Text(course.with_addresses(html.astext(), page))]
 
 
 def connect(app: Sphinx, course: Course) -> None:
     def read(app: Sphinx, tree: nodes.document) -> None:
-        page = app.env.docname
         _name_sections(tree)
-        _mend_links(tree, course, page)
-        _embed_pictures(tree, (install.course_folder() / page).parent if "/" in page else course.folder)
+        _set_addresses(tree, course, app.env.docname)
 
     app.connect("doctree-read", read, priority=100)  # before Sphinx looks for the pictures

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from lecturetools import install
-from lecturetools.site import slides
+from lecturetools.outputs import Folder
+from lecturetools.site import RECORD, publish, slides
 from lecturetools.site.course import Course
-from lecturetools.site.publish import publish
 from tests.lessons.notebook import LESSONS
 from tests.test_decks import course_of, picture, prose
 
@@ -45,7 +45,7 @@ SLIDE_FAULTS = """() => Reveal.getSlides().flatMap((slide, number) => {
 
 def write_decks(course, out):
     decks = {f"{name}.slides.html": slides.document(course, name, pytest.fail) for name in course.lessons}
-    publish(slides.assets() | {name: text.encode() for name, text in decks.items()}, out)
+    publish(slides.assets() | {name: text.encode() for name, text in decks.items()}, Folder(out, RECORD))
     return out
 
 
