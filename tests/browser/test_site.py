@@ -104,7 +104,8 @@ def test_it_works_from_a_server_under_any_path(site, browser):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         page, missing = browser.new_page(), []
-        page.on("response", lambda response: response.ok or missing.append(response.url))
+        # 304 means that the browser has the file already.
+        page.on("response", lambda response: response.status < 400 or missing.append(response.url))
         for name in (PAGES[2], "docs/formulas.html", PAGES[2].replace(".html", ".slides.html")):
             page.goto(f"http://127.0.0.1:{server.server_port}/讲义 %231/{name}")
             page.evaluate("window.laidOut")
