@@ -14,8 +14,9 @@ from lecturetools.data import published, wordpiece
 from lecturetools.data.cache import remembered
 
 DIM, POSITIONS = 384, 512
+PIECES_READ = 256  # by the published model, with [CLS] and [SEP]
 MISSING = "MiniLM is missing, so this is skipped. To fetch it: lecturelib data --get minilm"
-_ENCODER_VERSION = 1  # raise it when `encode` changes its results
+_ENCODER_VERSION = 2  # raise it when `encode` changes its results
 _WORTH_STORING = 100  # texts
 _PIECES_AT_ONCE = 512
 
@@ -40,19 +41,23 @@ class MiniLM:
         """The pieces' rows in the table. More pieces than the model has positions is a ValueError."""
         if len(pieces) > POSITIONS:
             raise ValueError(
-                f"That text has {len(pieces):,} pieces, and MiniLM has positions for {POSITIONS}. "
-                "Keep to its first 300 words or so."
+                f"The text that starts {' '.join(pieces[1:5])[:40]!r} has {len(pieces):,} pieces, and MiniLM "
+                f"has positions for {POSITIONS}. Keep to its first 300 words or so."
             )
         return np.array([self._rows[piece] for piece in pieces])
 
     def encode(self, texts: Iterable[str]) -> np.ndarray:
         """A row for each text: the mean of its pieces' last vectors, scaled to length 1.
 
+        As in sentence-transformers, only a text's first 256 pieces are read, counting [CLS] and [SEP].
         The result for 100 texts or more is kept in the cache.
         """
         if isinstance(texts, str):
             raise TypeError('Give a list of texts, as in encode(["one text"]).')
         texts = list(texts)
+        for n, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise TypeError(f"Each text must be a string, but texts[{n}] is {text!r:.40}.")
         if len(texts) < _WORTH_STORING:
             return self._encode(texts, lambda _: None)
 
@@ -64,7 +69,7 @@ class MiniLM:
         return remembered(f"models/minilm-{key}.npz", WordVectors.load, make, WordVectors.save).matrix.copy()
 
     def _encode(self, texts: list[str], done: Callable[[int], object]) -> np.ndarray:
-        ids = [self.ids(self.tokenize(text)) for text in texts]
+        ids = [self.ids([*self.tokenize(text)[:-1][: PIECES_READ - 1], "[SEP]"]) for text in texts]
         by_length = defaultdict(list)  # texts of one length share a batch with no padding
         for n, each in enumerate(ids):
             by_length[len(each)].append(n)

@@ -6,6 +6,7 @@ from collections.abc import Container
 import regex
 
 UNKNOWN, LONGEST_WORD = "[UNK]", 100
+_SPECIAL = regex.compile(r"(\[(?:CLS|MASK|PAD|SEP|UNK)\])")
 _INVISIBLE = regex.compile(r"(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]")
 # Each mark of punctuation, and each Chinese character, is a word by itself.
 _ALONE = (
@@ -16,7 +17,12 @@ _WORD = regex.compile(rf"[{_ALONE}]|[^\s{_ALONE}]+")
 
 
 def split_words(text: str) -> list[str]:
-    """Words and marks, in lower case and without accents."""
+    """Words and marks, in lower case and without accents. A special token such as [MASK] stays as it is."""
+    parts = _SPECIAL.split(text)
+    return [word for part in parts for word in ([part] if _SPECIAL.match(part) else _plain_words(part))]
+
+
+def _plain_words(text: str) -> list[str]:
     text = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", _INVISIBLE.sub("", text)))
     return _WORD.findall(text.replace("Σ", "σ").lower())  # Python would give a word's last sigma its own form
 

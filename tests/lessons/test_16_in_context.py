@@ -20,7 +20,9 @@ VARIED = [
     ),
     *("a\u00a0b\u2028c\u3000d\x0be\x0cf\x1cg\x85h\r\ni", "don't “quote” it—$5.00+€3^2 <b>#tag ##ing a_b ¿½?"),
     *("a" * 100, "a" * 101, "é" * 100, "pneumonoultramicroscopicsilicovolcanoconiosis " + "ab" * 5000),
+    *("Paris is the [MASK] of France.[SEP]x[CLS][PAD] [UNK]", "[mask] [ MASK ] [[MASK]] [MASK [unused1]"),
 ]
+SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +32,10 @@ def official():
     pieces = (minilm_folder() / "vocab.txt").read_text(encoding="utf-8").split("\n")[:-1]
     cleaning = {"clean_text": True, "handle_chinese_chars": True, "strip_accents": None, "lowercase": True}
     model = {"unk_token": "[UNK]", "continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    special = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False) | {"special": True}
     settings = {
         "version": "1.0",
-        "added_tokens": [],
+        "added_tokens": [{"id": pieces.index(name), "content": name, **special} for name in SPECIAL],
         "normalizer": {"type": "BertNormalizer", **cleaning},
         "pre_tokenizer": {"type": "BertPreTokenizer"},
         "model": {"type": "WordPiece", "vocab": {piece: row for row, piece in enumerate(pieces)}, **model},
@@ -91,9 +94,20 @@ def test_the_forward_pass_is_pytorchs_at_every_layer(lesson):
 
 
 def test_a_text_beyond_the_positions_gets_a_plain_message(lesson):
-    for reader in (lesson.read, lambda text: lesson.minilm.encode([text])):
-        with pytest.raises(ValueError, match="513 pieces, and MiniLM has positions for 512"):
-            reader("word " * 511)
+    with pytest.raises(ValueError, match="513 pieces, and MiniLM has positions for 512"):
+        lesson.read("word " * 511)
+    with pytest.raises(ValueError, match="starts 'my long word word' has 513 pieces"):
+        lesson.minilm.ids(lesson.tokenize("my long " + "word " * 509))
+
+
+def test_encode_reads_the_first_256_pieces_as_the_published_model_does(lesson, official):
+    text = " ".join(ll.load_articles()[:3])
+    ids = lesson.minilm.ids([*official(text)[:255], "[SEP]"])
+    *_, last = by_pytorch(lesson.weights, ids[None])
+    assert len(official(text)) > 512
+    assert lesson.minilm.encode([text]) == pytest.approx(lesson.unit(last.mean(axis=1)), abs=1e-5)
+    with pytest.raises(TypeError, match=r"texts\[1\] is nan"):
+        lesson.minilm.encode(["a text", float("nan")])
 
 
 def test_bpe_merges_a_run_once_and_stops_when_every_word_is_whole(lesson):

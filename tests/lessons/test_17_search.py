@@ -63,9 +63,8 @@ def test_the_podiums_demo_shares_the_lessons_index_and_explains_odd_queries(less
     demo.controls["query"].value = "qzxv"
     assert sum("finds nothing" in text for text in on_screen(demo)) == 2
     assert on_screen(demo)[-1] == "In no article's opening: qzxv"
-    for query, said in [("?!", "Type a few words"), ("word " * 600, "positions for 512")]:
-        demo.controls["query"].value = query
-        assert said in demo.problem
+    demo.controls["query"].value = "?!"
+    assert "Type a few words" in demo.problem
 
 
 @pytest.mark.parametrize("engines", [{}, [len], dict.fromkeys("abcd", len)])
