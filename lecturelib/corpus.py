@@ -6,63 +6,23 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, pairwise
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
-from lecturelib._support.files import PathLike, opened, replacing
+from lecturelib._support.files import PathLike, opener, replacing
 from lecturelib._support.notices import warn
 from lecturelib._support.settings import require_whole
 from lecturelib._support.vocabulary import Vocabulary
 
 ENOUGH_TOKENS = 1_000_000
 _MANY_REPEATS = 0.2  # of the tokens
-_BLOCK = 1 << 20  # characters read at a time
-_TEXT_SUFFIXES = (".txt", ".md", ".gz")
 _LISTS_OF_TOKENS = "Each sentence must be a list of strings, as in [['i', 'like', 'nlp']]"
-_NAME_THE_ENCODING = ", or name its encoding, as in encoding='gb18030' or --encoding gb18030"
 
 
 def _counts(ids: np.ndarray, size: int) -> np.ndarray:
     counts = np.zeros(size, dtype=np.int64)
     np.add.at(counts, ids, 1)  # bincount would first copy every id to 64 bits
     return counts
-
-
-def _text_files(path: PathLike) -> list[Path]:
-    if not (folder := Path(path)).is_dir():
-        return [folder]
-    found = [file.relative_to(folder) for file in folder.rglob("*") if file.suffix.lower() in _TEXT_SUFFIXES]
-    # Hidden folders hold copies: Jupyter's checkpoints, and what a Mac adds to a zip.
-    visible = [file for file in found if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
-    if not (
-        files := [folder / file for file in sorted(visible, key=Path.as_posix) if (folder / file).is_file()]
-    ):
-        raise ValueError(f"The folder {path} holds no .txt, .md or .gz file. Save your text as one of those.")
-    return files
-
-
-def _read(path: Path, encoding: str, lowercase: bool, tokenizer: Callable | None) -> Iterator[Iterable[str]]:
-    from lecturelib._support.text import normalize, stream_sentences  # a Corpus itself needs only NumPy
-
-    with opened(path, encoding, _NAME_THE_ENCODING) as file:
-        if tokenizer is None:
-            yield from stream_sentences(_blocks(file, path), lowercase=lowercase)
-        else:
-            yield from (tokenizer(normalize(line.rstrip("\n"), lowercase=lowercase)) for line in file)
-
-
-def _blocks(file: IO[str], path: Path) -> Iterator[str]:
-    """The text in pieces that end between words, so that one endless line takes no more memory than many."""
-    while block := file.read(_BLOCK):
-        if "\0" in block or block.startswith(("%PDF", "{\\rtf")):
-            raise ValueError(
-                f"{path} is not plain text. Save it as a .txt file in UTF-8{_NAME_THE_ENCODING}."
-            )
-        rest = [block]
-        while not (rest[-1][-1].isspace() or rest[-1][-1] in "。，") and (letter := file.read(1)):
-            rest.append(letter)
-        yield "".join(rest)
 
 
 def _doubts(corpus: "Corpus", path: PathLike) -> Iterator[str]:
@@ -123,14 +83,19 @@ class Corpus:
         encoding: str = "utf-8-sig",
         lowercase: bool = True,
         tokenizer: Callable[[str], Iterable[str]] | None = None,
+        pattern: str | None = None,
+        join_lines: bool = False,
     ) -> "Corpus":
-        """Stream a text file, a .gz of one, or every .txt, .md and .gz file in and below a folder.
+        """Stream a text file, which may be compressed, or the text files in and below a folder.
 
-        A `tokenizer` takes the place of ours. It is given each line, and what it returns is one sentence.
+        tokenizer: takes the place of ours. It is given each line, and what it returns is one sentence.
+        pattern: chooses a folder's files by name, as in "wiki_*". Otherwise .txt and .md files are read.
+        join_lines: for hard-wrapped text. The lines of each paragraph, up to an empty line, are read as one.
         """
-        sentences = (
-            sentence for file in _text_files(path) for sentence in _read(file, encoding, lowercase, tokenizer)
-        )
+        from lecturelib._support import text_files  # a Corpus itself needs only NumPy
+
+        files = text_files.choose_files(Path(path), pattern)
+        sentences = text_files.read_sentences(files, encoding, lowercase, tokenizer, join_lines)
         corpus = cls.from_sentences(sentences, min_count=min_count)
         if advice := " ".join(_doubts(corpus, path)):
             warn(advice)
@@ -163,11 +128,17 @@ class Corpus:
             yield [words[i] for i in self.ids[start:stop].tolist()]
 
     def save(self, path: PathLike) -> None:
-        """Write one sentence a line, its tokens separated by spaces, in UTF-8."""
+        """Write one sentence a line, its tokens separated by spaces, in UTF-8. It may be compressed."""
+        from lecturelib._support.text_files import fault_in_name
+
+        if fault_in_name(Path(path)):
+            raise ValueError(
+                f"A corpus is saved as plain text. End its name in .txt or .txt.gz, unlike {path}."
+            )
         for word in self.vocabulary.words:
             if word.split() != [word]:
                 raise ValueError(f"The token {word!r} would not read back as one. Join its parts with '_'.")
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        with replacing(path) as scratch, opener(path)(scratch, "wt", encoding="utf-8", newline="\n") as file:
             file.writelines(" ".join(sentence) + "\n" for sentence in self.sentences())
 
     def __len__(self) -> int:

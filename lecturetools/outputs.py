@@ -6,7 +6,6 @@ before it starts its work, and the check also finds a place that cannot be writt
 """
 
 import json
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -18,11 +17,8 @@ from lecturelib._support.files import check_destination, write_whole
 
 def check_writable(path: Path) -> None:
     """Refuse a path at which no file can be written, even after making its folders. It leaves no trace."""
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder, so no file can be written in its place.")
-    # The mode is read too, because an administrator has access to every file.
-    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
-        raise PermissionError(f"{path} is read-only, so it was not replaced. Choose another place.")
+    if path.exists():
+        check_destination(path)
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir():
         raise NotADirectoryError(f"{folder} is a file. Name a folder.")

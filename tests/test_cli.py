@@ -70,3 +70,35 @@ def test_the_corpus_is_never_overwritten(capsys):
 def test_the_module_is_the_same_command():
     run = subprocess.run([sys.executable, "-m", "lecturelib", "train", "bert"], capture_output=True)
     assert run.returncode == 2 and len(run.stderr.splitlines()) == 1 and b"skipgram" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("out", "content", "message"),
+    [
+        ("texts/a.txt", "a b", "would be read as part of the corpus"),
+        ("texts/vectors.txt", None, "would be read as part of the corpus"),
+        ("essay.txt", "My essay", "is not a file of vectors"),
+        ("counts.txt", "cat 3 4\ndog 5 6\n", "is not a file of vectors"),
+        ("arrays.npz", "PK", "is not a file of vectors"),
+        ("read-only.txt", "1 2\ncat 3 4\n", "is read-only"),
+    ],
+)
+def test_train_stops_before_it_would_lose_a_file(out, content, message, folder, capsys, monkeypatch):
+    monkeypatch.setattr(ll.Corpus, "from_file", pytest.fail)
+    (folder / "texts").mkdir()
+    if content:
+        (folder / out).write_text(content, encoding="utf-8")
+        (folder / out).chmod(0o444 if "read-only" in out else 0o644)
+    assert main(["train", "cbow", "--corpus", "texts", "--out", out]) == 1
+    assert message in capsys.readouterr().err
+    assert (folder / out).read_text(encoding="utf-8") == content if content else not (folder / out).exists()
+
+
+@pytest.mark.parametrize("out", ["v.vec", "v.npz", "v.bin.gz"])
+def test_train_replaces_vectors_and_takes_a_pattern(out, folder):
+    (folder / "我的 text.txt").rename("wiki_00")
+    for dim in (3, 4):
+        assert (
+            main(f"train svd --corpus . --pattern wiki_* --join-lines --dim {dim} --out {out}".split()) == 0
+        )
+        assert ll.WordVectors.load(out).matrix.shape == (12, dim)

@@ -1,12 +1,16 @@
 import gzip
+import json
 import subprocess
 import sys
+import textwrap
+import warnings
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import lecturelib as ll
+from lecturelib._support import text as text_module
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*gives only")
 
@@ -88,7 +92,8 @@ def test_a_folder_is_its_visible_text_files_in_order(tmp_path):
     for name, content in (files | {".ipynb_checkpoints/b.txt": b"copy", "__MACOSX/b.txt": b"\xff"}).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
-    assert list(ll.Corpus.from_file(tmp_path, min_count=1).sentences()) == [["one"], ["two"], ["three"]]
+    with pytest.warns(UserWarning, match=r"Left out 1 of the files in .*: d\.png\. "):
+        assert list(ll.Corpus.from_file(tmp_path, min_count=1).sentences()) == [["one"], ["two"], ["three"]]
     (tmp_path / "empty").mkdir()
     with pytest.raises(ValueError, match="holds no .txt"):
         ll.Corpus.from_file(tmp_path / "empty")
@@ -110,7 +115,7 @@ def test_what_is_not_plain_text_is_refused(text, saved_as, tmp_path):
 def test_the_size_of_a_block_changes_nothing(block, tmp_path, monkeypatch):
     text = "The U.S. cafe\u0301 isn't 3.8 km off.\nA long line with no end! Yes"
     whole = list(read(tmp_path, text).sentences())
-    monkeypatch.setattr("lecturelib.corpus._BLOCK", block)
+    monkeypatch.setattr("lecturelib._support.text_files._BLOCK", block)
     assert list(read(tmp_path, text).sentences()) == whole and len(whole) == 3
 
 
@@ -136,6 +141,133 @@ def test_only_unspaced_chinese_needs_the_extra(tmp_path, monkeypatch):
     assert "天安门" in read(tmp_path, "They walked for an hour before they reached 天安门.").vocabulary
 
 
-def test_another_script_without_spaces_asks_for_a_tokenizer(tmp_path):
+def test_traditional_chinese_is_cut_as_simplified_is_and_keeps_its_characters():
+    pytest.importorskip("opencc")
+    assert ll.tokenize("經濟發展與環境保護的關係。") == "經濟 發展 與 環境保護 的 關係".split()
+    assert ll.tokenize("经济发展与环境保护的关系。") == "经济 发展 与 环境保护 的 关系".split()
+
+
+def test_only_traditional_chinese_needs_the_converter(monkeypatch):
+    monkeypatch.setitem(sys.modules, "opencc", None)
+    monkeypatch.setattr(text_module, "_simplifier", text_module._simplifier.__wrapped__)
+    with pytest.raises(ValueError, match="traditional characters.*opencc"):
+        ll.tokenize("經濟發展與環境保護的關係。")
+    assert "经济" in ll.tokenize("经济发展与环境保护的关系。")
+
+
+@pytest.mark.parametrize(
+    "spaced",
+    ["わたし は 猫 が すき です", "ฉัน ชอบ กิน ข้าว ผัด มาก", "ကျွန်တော် သည် ကျောင်း သို့ သွား သည်", "ខ្ញុំ ចូលចិត្ត អាន សៀវភៅ"],
+)
+def test_another_script_needs_spaces_or_a_tokenizer(tmp_path, spaced):
+    assert list(read(tmp_path, spaced).sentences()) == [spaced.split()]
     with pytest.raises(ValueError, match="tokenizer="):
-        read(tmp_path, "わたしは猫がすきです。")
+        read(tmp_path, spaced.replace(" ", ""))
+
+
+def test_emoji_leave_nothing_behind():
+    emoji = [
+        "\u2764\ufe0f",
+        "\u263a\ufe0e",
+        "#\ufe0f\u20e3",
+        "👍🏽",
+        "🏳\ufe0f\u200d🌈",
+        "🤷\u200d\u2640\ufe0f",
+        "🇫🇷",
+    ]
+    for each in emoji:
+        assert ll.tokenize(f"{each} good{each}day {each}{each}all{each}") == ["good", "day", "all"]
+    assert ll.tokenize("1\ufe0f\u20e3first") == ["1", "first"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("a.json.gz", "is JSON"),
+        ("a.JSONL", "is JSON"),
+        ("a.html", "tags would become words"),
+        ("a.srt", "timestamps would become words"),
+        ("a.csv", "is a table"),
+        ("a.zip", "an archive. Unpack it"),
+        ("a.tar.gz", "an archive. Unpack it"),
+        ("a.docx", "save it as plain text"),
+        ("a.vec", "word vectors"),
+    ],
+)
+def test_a_file_that_holds_more_than_words_is_refused_by_its_suffix(tmp_path, name, cause):
+    (tmp_path / name).write_bytes(b"some words")
+    for path, options in [(name, {}), (name, {"tokenizer": str.split}), (".", {"pattern": "*"})]:
+        with pytest.raises(ValueError, match=cause):
+            ll.Corpus.from_file(tmp_path / path, min_count=1, **options)
+    with pytest.raises(ValueError, match=f"holds no .txt.*Left out 1 .*{name}"):
+        ll.Corpus.from_file(tmp_path)
+    with pytest.raises(ValueError, match="saved as plain text"):
+        ll.Corpus.from_sentences([["a"]]).save(tmp_path / name)
+
+
+def test_a_tokenizer_of_your_own_may_read_json(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "caf\\u00e9 noir"}', encoding="utf-8")
+    corpus = ll.Corpus.from_file(
+        tmp_path / "a.jsonl", min_count=1, tokenizer=lambda x: json.loads(x)["text"].split()
+    )
+    assert list(corpus.sentences()) == [["café", "noir"]]
+
+
+def test_saved_vectors_are_not_read_as_text(tmp_path):
+    ll.WordVectors(["a", "b"], [[1e-9, -0.5], [0, 1]]).save(tmp_path / "vectors.txt")
+    with pytest.raises(ValueError, match="vectors.txt holds word vectors"):
+        ll.Corpus.from_file(tmp_path, min_count=1)
+
+
+def test_a_pattern_chooses_a_folders_files(tmp_path):
+    for name in ("AA/wiki_00", "AB/wiki_00", "README.md"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name[:2], encoding="utf-8")
+    with pytest.warns(UserWarning, match="Left out 2 .*AA/wiki_00, AB/wiki_00.*pattern="):
+        ll.Corpus.from_file(tmp_path, min_count=1)
+    for pattern, words in [("wiki_*", ["aa", "ab"]), ("AB/*", ["ab"]), ("**/*.md", ["re"])]:
+        assert ll.Corpus.from_file(tmp_path, min_count=1, pattern=pattern).vocabulary.words == words
+    for path, pattern in [(".", "*.rst"), (".", ""), (".", str(tmp_path / "*")), ("README.md", "*")]:
+        with pytest.raises(ValueError, match="pattern"):
+            ll.Corpus.from_file(tmp_path / path, pattern=pattern)
+
+
+PARAGRAPHS = ["A heading", "The river rose in the night, and by morning it had covered the road. " * 6] * 3
+
+
+@pytest.mark.parametrize("block", [1, 7, 1000])
+def test_hard_wrapped_lines_can_be_joined(tmp_path, monkeypatch, block):
+    whole = list(read(tmp_path, "\n".join(PARAGRAPHS)).sentences())
+    wrapped = "\r\n \r\n".join(textwrap.fill(text, 50, subsequent_indent="  ") for text in PARAGRAPHS)
+    with pytest.warns(UserWarning, match="hard-wrapped.*join_lines=True"):
+        assert len(list(read(tmp_path, wrapped).sentences())) > len(whole)
+    monkeypatch.setattr("lecturelib._support.text_files._BLOCK", block)
+    assert list(read(tmp_path, wrapped, join_lines=True).sentences()) == whole
+    as_given = read(tmp_path, wrapped, join_lines=True, tokenizer=str.split, lowercase=False)
+    assert list(as_given.sentences()) == [text.split() for text in PARAGRAPHS]
+
+
+def test_joining_lines_restores_a_chinese_word(tmp_path):
+    assert "喜欢" in read(tmp_path, "他们都很喜\n欢古典音乐。", join_lines=True).vocabulary
+
+
+def test_text_with_a_sentence_on_each_line_is_not_called_wrapped(tmp_path):
+    for line in (
+        "the river rose in the night and covered the road",
+        "The river rose in the night.",
+        PARAGRAPHS[1],
+    ):
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            read(tmp_path, f"{line}\n" * 30)
+        assert not [warning for warning in caught if "wrapped" in str(warning.message)]
+
+
+@pytest.mark.parametrize("name", ["c.txt.gz", "c.txt.BZ2", "c.xz"])
+def test_a_corpus_is_saved_compressed_if_its_name_says_so(tmp_path, name):
+    ll.Corpus.from_sentences([["café", "noir"]]).save(tmp_path / name)
+    assert list(ll.Corpus.from_file(tmp_path, min_count=1).sentences()) == [["café", "noir"]]
+
+
+def test_the_advice_on_encodings_goes_by_language(tmp_path):
+    with pytest.raises(ValueError, match="cp1252 for Western.*gb18030 for simplified.*big5 for traditional"):
+        read(tmp_path, "經濟 發展", "big5")

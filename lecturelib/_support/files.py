@@ -15,6 +15,14 @@ from typing import IO, Any
 PathLike = str | os.PathLike[str]
 CUT_SHORT = "The download or copy may be cut short: fetch the file again."
 PACKERS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar")
+UNPACK_IT = "an archive. Unpack it, and name what was inside"
+
+
+def plain_suffix(path: PathLike) -> str:
+    """The name's suffix in lower case, or for a compressed file the suffix before that one."""
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in PACKERS else name.suffix
 
 
 def opener(path: PathLike) -> Any:
@@ -27,10 +35,12 @@ def opened(
     path: PathLike, encoding: str | None = None, advice: str = "", errors: str | None = None
 ) -> Iterator[IO]:
     """A file to read, unpacked on the way if need be: text in `encoding`, or else bytes."""
+    if encoding and plain_suffix(path) in ARCHIVES:
+        raise ValueError(f"{path} is {UNPACK_IT}.")
     try:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
-        raise ValueError(f"There is no text encoding named {encoding!r}. Try utf-8 or gb18030.") from None
+        raise ValueError(f"There is no text encoding named {encoding!r}. Check its spelling.") from None
     try:
         with opener(path)(path, "rt" if encoding else "rb", encoding=encoding, errors=errors) as file:
             yield file
@@ -63,6 +73,9 @@ def check_destination(path: PathLike) -> None:
         raise IsADirectoryError(f"{path} is a folder. Give a file name.")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+    # The mode is read too, because an administrator has access to every file.
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(f"{path} is read-only, so it was not replaced. Choose another place.")
 
 
 @contextmanager

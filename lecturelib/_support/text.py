@@ -1,8 +1,9 @@
 """From text to tokens and sentences."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import accumulate, chain, groupby, pairwise
 from operator import itemgetter
 
 import regex
@@ -10,12 +11,15 @@ import regex
 # Beside the apostrophe and a phrase's underscore: the joiners of Persian and the Indic scripts, Catalan's
 # dot, and Hebrew's two marks.
 _INSIDE_A_WORD = r"(?:['_\u200c\u200d\u05f3\u05f4]|(?<=[lL])·)"
-_TOKEN = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}]+(?:{_INSIDE_A_WORD}[\p{{L}}\p{{M}}\p{{N}}]+)*")
+# Unicode counts three invisible parts of emoji as marks, like accents. They are no part of a word.
+_LETTER = r"[\p{L}\p{M}\p{N}--\ufe0e\ufe0f\u20e3]"
+_TOKEN = regex.compile(rf"[\p{{L}}\p{{N}}]{_LETTER}*(?:{_INSIDE_A_WORD}{_LETTER}+)*", regex.VERSION1)
 # A full stop closes nothing inside "3.8", nor at the end of "U.S.".
 _SENTENCE_END = regex.compile(r"[\n\p{Sentence_Terminal}](?<!\.(?=\w))(?<!\.\p{L}\.)")
 _CHINESE = regex.compile(r"\p{Han}+")
 _SPACED_CHINESE = regex.compile(r"\p{Han}[\p{Zs}\t]+(?=\p{Han})")
-_OTHER_UNSPACED = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]")
+_JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_THAI_AND_ITS_LIKE = regex.compile(r"\p{Line_Break=Complex_Context}+")  # such as Lao, Khmer and Burmese
 
 
 def normalize(text: str, *, lowercase: bool = True) -> str:
@@ -30,23 +34,45 @@ def _with_spaces(text: str) -> str:
     """Put spaces between Chinese words, unless the text has them already or only quotes a little."""
     if text.isascii():
         return text
-    if len(_OTHER_UNSPACED.findall(text)) > max(len(text) / 5, 3 * sum(map(text.count, " \n"))):
+    # Thai and Burmese have spaces between phrases, which are longer than words.
+    phrases, spaces = _THAI_AND_ITS_LIKE.findall(text), sum(map(text.count, " \n"))
+    is_japanese = len(_JAPANESE.findall(text)) > max(len(text) / 5, 3 * spaces)
+    if is_japanese or sum(map(len, phrases)) > max(len(text) / 5, 8 * len(phrases)):
         raise ValueError(
-            "This looks like Japanese, Thai or another script with no spaces between words. "
+            "This looks like Japanese, Thai, Burmese or another script with no spaces between words. "
             "Add the spaces first, or pass Corpus.from_file a tokenizer= for the language."
         )
-    runs = [len(run) for run in _CHINESE.findall(text)]
-    is_chinese = 10 * sum(runs) > len(text) and max(runs) >= 3
-    if not is_chinese or 6 * len(_SPACED_CHINESE.findall(text)) >= sum(runs):
+    runs = _CHINESE.findall(text)
+    characters = "".join(runs)
+    is_chinese = 10 * len(characters) > len(text) and max(map(len, runs)) >= 3
+    if not is_chinese or 6 * len(_SPACED_CHINESE.findall(text)) >= len(characters):
         return text
+    # The old national standard for simplified Chinese lacks the traditional characters.
+    is_traditional = characters.encode("gb2312", "replace").count(b"?") > len(characters) / 20
     try:
-        import rjieba
+        from rjieba import cut
+
+        simplified = _simplifier() if is_traditional else str
     except ImportError:
         raise ValueError(
-            "Chinese text must be cut into words first. Install the extra lecturelib[chinese]: "
-            "run `%pip install rjieba` in a notebook cell, then try again."
+            f"Chinese text{' in traditional characters' * is_traditional} must be cut into words first. "
+            "Install the extra lecturelib[chinese]: run `%pip install rjieba opencc` in a notebook cell, "
+            "then try again."
         ) from None
-    return _CHINESE.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
+
+    def spaced(run: regex.Match[str]) -> str:
+        """The segmenter knows only simplified words. It says where to cut the original characters."""
+        ends = accumulate(map(len, cut(simplified(run[0]))), initial=0)
+        return f" {' '.join(run[0][start:stop] for start, stop in pairwise(ends))} "
+
+    return _CHINESE.sub(spaced, text)
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert  # one character for one
 
 
 def tokenize(text: str, *, lowercase: bool = True) -> list[str]:

@@ -1,11 +1,14 @@
 """`lecturelib train`."""
 
 import argparse
+import re
+import warnings
 from pathlib import Path
 from typing import Any
 
 import lecturelib as ll
-from lecturelib._support.files import check_destination
+from lecturelib._support.files import read_lines
+from lecturetools.outputs import check_file
 from lecturetools.training.methods import METHODS, default_settings, trainer
 
 _SETTINGS = {
@@ -27,17 +30,39 @@ def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _corpus(args: argparse.Namespace) -> Any:
-    if args.corpus is not None:
+def _is_saved_vectors(path: Path) -> bool:
+    """Text must have word2vec's first line, since a table of words and numbers would load too."""
+    from lecturelib._support.formats import format_of
+
+    if format_of(path) == "text" and not re.fullmatch(r"\d+ \d+\s*", next(read_lines(path))):
+        return False
+    with warnings.catch_warnings(action="ignore"):
+        return bool(ll.WordVectors.load(path, limit=100))
+
+
+def _check_out(args: argparse.Namespace) -> None:
+    from lecturelib._support.formats import format_of
+    from lecturelib._support.text_files import is_text_name
+
+    format_of(args.out)
+    if args.corpus is not None and args.corpus.exists():
         if args.out.exists() and args.out.samefile(args.corpus):
             raise ValueError(f"--out would overwrite the corpus {args.corpus}. Choose another name.")
-        options = _given(args, "min_count", "encoding")
-        if args.pretokenized:
+        is_read = args.out.match(Path(args.pattern).name) if args.pattern else is_text_name(args.out)
+        if is_read and args.out.resolve().is_relative_to(args.corpus.resolve()):
+            raise ValueError(f"{args.out} would be read as part of the corpus. Choose a place outside it.")
+    check_file(args.out, "a file of vectors such as this command writes", _is_saved_vectors)
+
+
+def _corpus(args: argparse.Namespace) -> Any:
+    of_a_file = _given(args, "encoding", "pattern", "join_lines", "pretokenized")
+    if args.corpus is not None:
+        options = of_a_file | _given(args, "min_count")
+        if options.pop("pretokenized", False):
             options.update(tokenizer=str.split, lowercase=False)
         return ll.Corpus.from_file(args.corpus, **options)
-    if args.encoding is not None or args.pretokenized:
-        flag = "--pretokenized" if args.pretokenized else "--encoding"
-        raise ValueError(f"{flag} describes a file of your own. Name one with --corpus.")
+    for name in of_a_file:
+        raise ValueError(f"--{name.replace('_', '-')} describes a file of your own. Name one with --corpus.")
     corpus = ll.load_corpus("documents" if args.weighting == "lsa" else "default")
     if args.min_count is None:
         return corpus
@@ -47,10 +72,7 @@ def _corpus(args: argparse.Namespace) -> Any:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from lecturelib._support import formats
-
-    formats.format_of(args.out)
-    check_destination(args.out)
+    _check_out(args)
     settings = _given(args, *_SETTINGS)
     if args.method == "svd":
         settings.pop("threads", None)  # the linear algebra library picks its own
@@ -70,7 +92,10 @@ def add_commands(commands: Any) -> None:
     train.add_argument("--min-count", type=int, metavar="N", help="drop rarer words (default: 5)")
     train.add_argument("--encoding", metavar="NAME", help="the corpus file's encoding (default: UTF-8)")
     about = "take the corpus's tokens as they are: a sentence to a line, split at spaces, capitals kept"
-    train.add_argument("--pretokenized", action="store_true", help=about)
+    train.add_argument("--pretokenized", action="store_true", default=None, help=about)
+    train.add_argument("--pattern", metavar="GLOB", help='the files to read in a folder, such as "wiki_*"')
+    about = "for hard-wrapped text: read the lines of each paragraph as one line"
+    train.add_argument("--join-lines", action="store_true", default=None, help=about)
     for name, (kind, meaning) in _SETTINGS.items():
         train.add_argument(f"--{name}", type=kind, metavar="N" if kind is int else "NAME", help=meaning)
     train.set_defaults(run=_train)
