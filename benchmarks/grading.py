@@ -1,10 +1,13 @@
 """How long a class takes to grade, beside running each notebook in a kernel of its own.
 
-python benchmarks/grading.py [--students 100] [--master PATH]
+python benchmarks/grading.py [--students 100] [--master PATH] [--beside CHECKOUT]
+
+With --beside, another checkout of the course grades the same class first, with its own copy of the master.
 """
 
 import argparse
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -18,7 +21,8 @@ from nbclient import NotebookClient
 
 from lecturetools.grading.master import Master
 
-MASTER = Path(__file__).parents[1] / "notebooks" / "solutions" / "hw2_softmax.ipynb"
+ROOT = Path(__file__).resolve().parents[1]
+MASTER = ROOT / "notebooks" / "solutions" / "hw2_softmax.ipynb"
 # What each kind of student writes as the body of the first function.
 FIRST_ANSWERS = {
     "wrong": "return 0.0",
@@ -43,10 +47,23 @@ def submission(master: Master, kind: str) -> str:
     return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
 
 
+def graded(checkout: Path, master: Path, folder: Path, out: Path) -> tuple[float, Counter]:
+    """The seconds that this checkout's command takes, and how many of each kind get each score."""
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "lecturelib", "homework", "grade", master, folder, "--out", out]
+    subprocess.run(
+        [*map(str, command)], check=True, cwd=checkout, env=os.environ | {"PYTHONPATH": str(checkout)}
+    )
+    seconds = time.perf_counter() - started
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return seconds, Counter((row["student"].split()[0], row["score"]) for row in csv.DictReader(file))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--master", type=Path, default=MASTER)
+    parser.add_argument("--beside", type=Path)
     args = parser.parse_args()
     master = Master(args.master)
     kinds = [TWENTY_STUDENTS[n % 20] for n in range(args.students)]
@@ -55,12 +72,10 @@ def main() -> None:
         folder.mkdir()
         for n, kind in enumerate(kinds):
             (folder / f"{kind} {n}.ipynb").write_text(submission(master, kind), encoding="utf-8")
-        started = time.perf_counter()
-        command = ["homework", "grade", str(args.master), str(folder), "--out", str(out)]
-        subprocess.run([sys.executable, "-m", "lecturelib", *command], check=True)
-        seconds = time.perf_counter() - started
-        with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-            scores = Counter((row["student"].split()[0], row["score"]) for row in csv.DictReader(file))
+        if args.beside:
+            theirs = args.beside.resolve() / args.master.resolve().relative_to(ROOT)
+            before, their_scores = graded(args.beside.resolve(), theirs, folder, Path(scratch, "beside"))
+        seconds, scores = graded(ROOT, args.master.resolve(), folder, out)
 
         for name, text in master.handout().items():
             Path(scratch, name).write_text(text, encoding="utf-8")
@@ -74,6 +89,9 @@ def main() -> None:
     for (kind, score), count in sorted(scores.items()):
         print(f"{count:4} {kind}: {score} points")
     print(f"lecturelib homework grade: {seconds:.0f} s for {len(kinds)}, {seconds / len(kinds):.2f} s each")
+    if args.beside:
+        print(f"{args.beside}: {before:.0f} s, so this checkout takes {seconds / before:.2f} times as long")
+        print("The scores are the same." if scores == their_scores else f"Its scores differ: {their_scores}")
     print(f"nbclient, one right notebook from top to bottom: {in_a_kernel:.2f} s")
 
 

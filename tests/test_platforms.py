@@ -35,9 +35,10 @@ for name in "fork forkpty killpg setsid setpgid getpgid nice getuid".split():
     vars(os).pop(name, None)
 for name in "SIGHUP SIGALRM SIGXCPU alarm setitimer".split():
     vars(signal).pop(name, None)
-import lecturetools.grading.process as process
-process.sys = type(sys)("sys")
-vars(process.sys).update(vars(sys), platform="win32")
+from lecturetools.grading import confinement, process, usage
+windows = type(sys)("sys")
+vars(windows).update(vars(sys), platform="win32")
+confinement.sys = process.sys = usage.sys = windows
 """
 
 
@@ -51,12 +52,15 @@ def test_grading_with_no_posix_calls_a_narrow_console_and_reserved_names(tmp_pat
         for name in ("con", "AUX"):
             download.write(save(tmp_path / "right.ipynb", [*RIGHT, "print('✓ 词')"]), f"{name}.ipynb")
     command = [sys.executable, "-m", "lecturelib", "homework", "grade", save(tmp_path / "tiny.ipynb", TINY)]
-    result = subprocess.run(
-        [*command, tmp_path / "class.zip", "--out", tmp_path / "成绩", "--timeout", "0.3"],
-        env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONIOENCODING": console},
-        capture_output=True,
-        encoding=console,
+    command += [tmp_path / "class.zip", "--out", tmp_path / "成绩", "--timeout", "0.3"]
+    settings = {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)]), "PYTHONIOENCODING": console}
+    options = {"env": os.environ | settings, "capture_output": True, "encoding": console}
+    refusal = subprocess.run(command, **options)
+    assert refusal.returncode == 1 and refusal.stderr.count("\n") == 1 and not (tmp_path / "成绩").exists()
+    assert all(
+        way in refusal.stderr for way in ("Windows has no sandbox", "WSL", "gradescope", "--no-sandbox")
     )
+    result = subprocess.run([*command, "--no-sandbox"], **options)
     assert (result.returncode, result.stderr) == (0, "")
     assert f"{shown}: needs review: centre timed out" in result.stdout
     scores = {name: row["score"] for name, row in rows_of(tmp_path / "成绩" / "grades.csv").items()}

@@ -1,6 +1,7 @@
 """`lecturelib homework`. The imports wait until a command runs, so that other commands start quickly."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,24 +19,29 @@ def _build(args: argparse.Namespace) -> None:
 
 def _grade(args: argparse.Namespace) -> None:
     from lecturetools.grading.grading import grade
-    from lecturetools.grading.process import TIMEOUT
+    from lecturetools.grading.process import TIMEOUT, Limits
     from lecturetools.grading.roster import Roster
 
     if (args.roster is None) != (args.column is None):
         raise ValueError("--roster and --column go together: the gradebook's file, and its column to fill.")
-    roster = Roster(args.roster, args.column) if args.roster else None
-    timeout = TIMEOUT if args.timeout is None else args.timeout
-    report = grade(args.master, args.submissions, args.out, timeout=timeout, marks=args.marks, roster=roster)
+    if args.scale and not args.roster:
+        raise ValueError(
+            "--scale fits the totals to a gradebook's column, so it needs --roster and --column."
+        )
+    roster = Roster(args.roster, args.column, args.scale) if args.roster else None
+    limits = Limits(TIMEOUT if args.timeout is None else args.timeout, sandbox=not args.no_sandbox)
+    options = {"marks": args.marks, "roster": roster, "zip_encoding": args.zip_encoding}
+    report = grade(args.master, args.submissions, args.out, limits, **options)
     for tally in report.tallies:
         print(f"{tally.question}: {tally.rate}")
         for hint, count in tally.mistakes:
             print(f"    {count} x {hint}")
-    flagged = [each for each in report.grades if each.submission.status != "ok"]
-    for line in [f"{each.student.name}: {each.submission.status}" for each in flagged] + report.remarks:
-        print(line)
+    flagged = [each for each in report.grades if each.status != "ok"]
+    for line in [f"{each.student.name}: {each.status}" for each in flagged] + report.remarks:
+        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))  # a student's text must not steer the terminal
     if report.failures:
         raise OSError(" ".join(report.failures))
-    print(f"Graded {len(report.grades)}, with {len(flagged)} to review. See {args.out / 'grades.csv'}")
+    print(f"Graded {len(report.grades)}, with {len(flagged)} to review. See {args.out / 'summary.html'}")
 
 
 def _gradescope(args: argparse.Namespace) -> None:
@@ -54,7 +60,7 @@ def add_commands(commands: Any) -> None:
     build.add_argument("--out", type=Path, required=True, metavar="DIR")
     build.set_defaults(run=_build)
 
-    about = "grade a folder or zip of submissions; this runs students' code, and is no sandbox"
+    about = "grade a folder or zip of submissions, running each one in a sandbox"
     grade = actions.add_parser("grade", help=about, description=about)
     grade.add_argument("master", type=Path, metavar="MASTER")
     grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="as the gradebook gives them")
@@ -65,6 +71,13 @@ def add_commands(commands: Any) -> None:
     grade.add_argument("--marks", type=Path, metavar="FILE", help="your own: student,question,points,comment")
     grade.add_argument("--roster", type=Path, metavar="FILE", help="the gradebook's export, for roster.csv")
     grade.add_argument("--column", metavar="NAME", help="the roster's column that gets the totals")
+    grade.add_argument("--scale", action="store_true", help="scale the totals to that column's maximum")
+    grade.add_argument(
+        "--zip-encoding", metavar="NAME", help="of the names in the zip, if not UTF-8: gbk, say"
+    )
+    grade.add_argument(
+        "--no-sandbox", action="store_true", help="let the notebooks use all your files, and the network"
+    )
     grade.set_defaults(run=_grade)
 
     gradescope = actions.add_parser("gradescope", help="write an autograder for Gradescope")

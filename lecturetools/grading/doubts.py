@@ -3,14 +3,16 @@
 import difflib
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from lecturetools.classroom.checks.verdict import PASSED
 from lecturetools.grading.sheet import Sheet
-from lecturetools.grading.source import Cell, Statement, defines
-from lecturetools.grading.trial import Trial
+from lecturetools.grading.source import Statement
+from lecturetools.grading.trial import Findings
 
-_LACKS_SOMETHING = re.compile(r"\b(NameError|ImportError|ModuleNotFoundError|FileNotFoundError)\b")
-_DEFINING_MAGIC = re.compile(r"(?m)^\s*(%(run|pylab|store|load)|%%(cython|writefile))\b")
+_OUTSIDE = re.compile(r"\b(ImportError|ModuleNotFoundError|FileNotFoundError)\b")
+_REFUSED = re.compile(r"\b(PermissionError|OSError)\b")
+_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 
 
 def wrong_sheet(sheet: Sheet, code: list[Statement]) -> str:
@@ -19,35 +21,42 @@ def wrong_sheet(sheet: Sheet, code: list[Statement]) -> str:
     return names[0] if names and sheet.name not in names else ""
 
 
-def about(name: str, trial: Trial, cells: list[Cell], code: list[Statement]) -> Iterator[str]:
-    """Reasons to look at a question that earned nothing."""
-    result = trial.results.get(name)
+def about(
+    name: str, sheet: Sheet, findings: Findings, code: list[Statement], facts: dict[str, Any]
+) -> Iterator[str]:
+    """Reasons to look at a question that earned nothing. The `facts` come from `survey`."""
+    result, answer = findings.results.get(name), facts["answers"][name]
     if result and result.verdict.status == PASSED:
         return
-    homes = {n: cell["cell_type"] for n, cell in enumerate(cells, 1) if defines(name, cell["source"])}
-    if in_text := [
-        n for n, kind in homes.items() if kind != "code" and cells[n - 1]["source"] not in trial.sheet.prose
-    ]:
-        yield f"{name} is in cell {in_text[0]}, which is Markdown or raw text"
-    elif not result and homes:
-        yield f"{name} is in cell {min(homes)}, but running that cell does not define it"
+    if answer["in_text"]:
+        yield f"is in cell {answer['in_text'][0]}, which is Markdown or raw text"
+    elif not result and answer["homes"]:
+        yield f"is in cell {answer['homes'][0]}, but running that cell does not define it"
     elif not result:
         others = {bound for x in code if x.source.startswith("def ") for bound in x.binds}
-        for similar in difflib.get_close_matches(name, others - trial.sheet.questions.keys(), 1, 0.8):
-            yield f"{name} is missing, but there is a {similar}"
-    if result and (lack := _LACKS_SOMETHING.search(result.verdict.detail)):
-        outside = lack[1] != "NameError" or any(_DEFINING_MAGIC.search(cell["source"]) for cell in cells)
-        if outside or any(isinstance(error, ImportError | OSError) for error in trial.errors.values()):
-            yield f"{name} may need a module or file that the grader does not have"
-    if result and "MemoryError" in result.verdict.detail:
-        yield f"{name} ran out of memory"
-    if (not result or result.fails_seen) and _last_check(name, cells) == PASSED:
-        yield f"{name} passed its check when the student last ran it, but does not now"
+        for similar in difflib.get_close_matches(name, others - sheet.questions.keys(), 1, 0.8):
+            yield f"is missing, but there is a {similar}"
+    if result:
+        yield from _lacks(name, result.verdict.detail, findings, facts)
+    if (not result or result.fails_seen) and answer["last_check"] == PASSED:
+        yield "passed its check when the student last ran it, but does not now"
 
 
-def _last_check(name: str, cells: list[Cell]) -> str:
-    """The status in the notebook's stored output."""
-    printed = "\n".join(
-        "".join(output.get("text", "")) for cell in cells for output in cell.get("outputs") or []
+def _lacks(name: str, detail: str, findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
+    """Did the answer need something that the student had in Jupyter, and the grader does not have?"""
+    undefined = set(_UNDEFINED.findall(detail))
+    lost_something = facts["has_defining_magic"] or any(
+        x.get("is_from_outside") for x in findings.errors.values()
     )
-    return ["", *re.findall(rf"(?m)^{name} \([\d.]+ points?\): (.*)", printed)][-1]
+    if _OUTSIDE.search(detail) or (undefined and lost_something):
+        yield "may need a module or file that the grader does not have"
+    if _REFUSED.search(detail):
+        yield "may have tried something that the sandbox forbids"
+    if "MemoryError" in detail:
+        yield "ran out of memory"
+    for statement, error in findings.errors.items():
+        if statement.cell not in facts["failed_for_the_student"]:
+            for helper in sorted(statement.binds & undefined - {name}):
+                yield f"needs {helper}, and cell {statement.cell} fails to define it here ({error['text']})"
+            if name in statement.binds:
+                yield f"could not be defined here by cell {statement.cell} ({error['text']})"

@@ -1,6 +1,7 @@
 """The files of a download, which may lie in folders, in a zip, or in a zip inside that."""
 
 import contextlib
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,11 @@ from typing import IO, NamedTuple
 from lecturetools.classroom.checks.checks import SUFFIX
 
 LARGEST_FILE_MB = 100
+NOTEBOOK_SUFFIX = re.compile(r"(?i)\.ipynb((-\d+)?\.(json|txt))?$")  # a browser may add the second one
+NAME_THE_ENCODING = (
+    "Give --zip-encoding the encoding of the computer that made the zip: gbk for simplified Chinese Windows, "
+    "big5 for traditional Chinese, cp932 for Japanese, cp949 for Korean, or cp850 for western Europe."
+)
 _LITTER = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -23,8 +29,12 @@ class File(NamedTuple):
         return PurePosixPath(self.place).name
 
     @property
+    def stem(self) -> str:
+        return NOTEBOOK_SUFFIX.sub("", self.name) if self.is_notebook else PurePosixPath(self.place).stem
+
+    @property
     def is_notebook(self) -> bool:
-        return self.place.lower().endswith(".ipynb")
+        return bool(NOTEBOOK_SUFFIX.search(self.place))
 
     @contextlib.contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -34,53 +44,59 @@ class File(NamedTuple):
                 stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(member))
             yield stream
 
-    def read(self) -> bytes:
+    def copy_to(self, target: Path) -> None:
+        """One megabyte at a time, so that a huge file never enters the grader's memory."""
         try:
-            with self.open() as stream:
-                content = stream.read(LARGEST_FILE_MB * 10**6 + 1)
+            with self.open() as stream, target.open("wb") as copy:
+                target.chmod(0o644)  # the worker may be another user
+                for _ in range(LARGEST_FILE_MB):
+                    copy.write(stream.read(10**6))
+                is_whole = not stream.read(1)
         except Exception as error:  # a damaged or locked zip raises one of half a dozen kinds
             raise ValueError(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from None
-        if len(content) > LARGEST_FILE_MB * 10**6:
+        if not is_whole:
             raise ValueError(f"{self.name} is too large to grade, at over {LARGEST_FILE_MB} MB")
-        return content
 
 
 def _is_litter(file: File) -> bool:
     return (
         bool(_LITTER.intersection(file.place.split("/")))
-        or file.name[:2] == "._"
+        or file.name.startswith(("._", ".lecturelib-"))
         or file.name.endswith(SUFFIX)
     )
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without setting the flag that says so."""
-    with contextlib.suppress(UnicodeError):
-        if not entry.flag_bits & 0x800:
-            return entry.filename.encode("cp437").decode("utf-8")
-    return entry.filename
+def _name(entry: zipfile.ZipInfo, encoding: str | None) -> str:
+    """Without the flag for UTF-8, a zip does not say how its names are encoded. macOS leaves it out too."""
+    if entry.flag_bits & 0x800:
+        return entry.orig_filename
+    return entry.orig_filename.encode("cp437").decode(encoding or "utf-8", "replace")
 
 
-def _zipped(archive: File) -> list[File]:
+def _zipped(archive: File, encoding: str | None) -> list[File]:
     with archive.open() as stream, zipfile.ZipFile(stream) as opened:
         entries = [entry for entry in opened.infolist() if not entry.is_dir()]
-    places = (f"{archive.place}/{_name(entry)}".replace("\\", "/").lstrip("/") for entry in entries)
+    places = (f"{archive.place}/{_name(entry, encoding)}".replace("\\", "/").lstrip("/") for entry in entries)
     return [
         File(place, archive.path, (*archive.members, entry.filename))
         for place, entry in zip(places, entries, strict=True)
     ]
 
 
-def _opened_up(file: File) -> list[File]:
+def _opened_up(file: File, encoding: str | None) -> list[File]:
     """The notebooks in a student's zip, or else the file itself."""
     if file.place.lower().endswith(".zip"):
         with contextlib.suppress(Exception):  # it then gets a row as a file that is no notebook
-            return [each for each in _zipped(file) if each.is_notebook and not _is_litter(each)] or [file]
+            return [x for x in _zipped(file, encoding) if x.is_notebook and not _is_litter(x)] or [file]
     return [file]
 
 
-def listed(download: Path, ignored: Sequence[Path] = ()) -> list[File]:
+def listed(download: Path, ignored: Sequence[Path] = (), encoding: str | None = None) -> list[File]:
     """Every file of a folder or zip, but for litter and for whatever lies at or under an `ignored` path."""
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"There is no text encoding named {encoding!r}. {NAME_THE_ENCODING}") from None
     if download.is_dir():
         root, shunned = download.resolve(), [path.resolve() for path in ignored]
         shunned = [path for path in shunned if path.is_relative_to(root)]
@@ -88,8 +104,8 @@ def listed(download: Path, ignored: Sequence[Path] = ()) -> list[File]:
         files = [File(path.relative_to(root).as_posix(), str(path)) for path in paths]
     else:
         try:
-            files = _zipped(File("", str(download.resolve())))
+            files = _zipped(File("", str(download.resolve())), encoding)
         except (FileNotFoundError, zipfile.BadZipFile):
             raise ValueError(f"{download} is not a folder or a whole zip file of submissions.") from None
-    found = (each for file in files if not _is_litter(file) for each in _opened_up(file))
+    found = (each for file in files if not _is_litter(file) for each in _opened_up(file, encoding))
     return sorted(file._replace(place=unicodedata.normalize("NFC", file.place)) for file in found)

@@ -7,9 +7,11 @@ from importlib.metadata import requires
 from pathlib import Path
 
 from lecturelib._support.files import replacing
+from lecturetools.grading.autograder import PRIVATE
 from lecturetools.grading.marking import proved, stoppable
 from lecturetools.grading.master import Master
 from lecturetools.grading.process import Limits
+from lecturetools.outputs import check_file
 
 _START = """#!/usr/bin/env bash
 set -euo pipefail
@@ -21,6 +23,8 @@ _SETUP = """if ! python3 -c 'import ensurepip'; then
   apt-get install -y python3 python3-venv
 fi
 python3 -c 'import sys; sys.exit("Choose Ubuntu 22.04 or later." if sys.version_info < (3, 10) else 0)'
+umask 022  # students' code runs as another user, who must be able to read the packages
+chmod -R a+rX lecturelib lecturetools && chmod a+rx . ..
 python3 -m venv ../venv
 ../venv/bin/python -m pip install --no-cache-dir -r requirements.txt
 ../venv/bin/python -m lecturetools.grading.autograder .. --prove
@@ -33,14 +37,18 @@ _NOT_NEEDED = re.compile(r"jupyter|ipykernel|nb|sphinx|myst|furo|argon2|pip\b|.*
 def write_zip(master_path: Path, out: Path) -> None:
     if out.suffix.lower() != ".zip":
         raise ValueError(f"Gradescope takes a zip file, so end --out with .zip, not {out.name}.")
-    with stoppable():  # refuse a faulty master now, not at the first submission
-        sheet = proved(Master(master_path).sheet(), Limits())
+    check_file(out, "an autograder", lambda path: zipfile.Path(path, "run_autograder").exists())
+    with stoppable():  # refuse a faulty master now, not at the first submission. No student's code runs here.
+        sheet = proved(Master(master_path).sheet(), Limits(sandbox=False))
     root = Path(__file__).parents[2]
     needed = [line for line in requires("lecturelib") or [] if not _NOT_NEEDED.match(line)]
     scripts = {"setup.sh": _START + _SETUP, "run_autograder": _START + _RUN}
-    texts = scripts | {"requirements.txt": "\n".join(needed), "sheet.json": json.dumps(vars(sheet))}
+    texts = scripts | {
+        "requirements.txt": "\n".join(needed),
+        f"{PRIVATE}/sheet.json": json.dumps(vars(sheet)),
+    }
     files = {name: text.encode() for name, text in texts.items()}
-    files["master.ipynb"] = master_path.read_bytes()
+    files[f"{PRIVATE}/master.ipynb"] = master_path.read_bytes()
     for path in sorted([*root.glob("lecturelib/**/*"), *root.glob("lecturetools/**/*")]):
         if path.is_file() and path.suffix not in (".ipynb", ".pyc", ".nbc", ".nbi"):  # lessons and caches
             files[path.relative_to(root).as_posix()] = path.read_bytes()

@@ -11,13 +11,15 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
+from lecturetools.grading.source import key
+
 # Importing these takes three times as long as the rest of grading, so it waits until a name is used.
 _DRAWING = re.compile(r"(import|from) (matplotlib|lecturelib\.display)\b[^*]*")
 _UNDEFINED = object()
 
 
 def execute(source: str, namespace: dict[str, Any]) -> None:
-    name = f"<statement {hash(source)}>"
+    name = f"<ipython-input-0-{key(source)}>"  # as IPython names a cell, which numba's cache looks for
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)  # for describe()
     exec(compile(source, name, "exec", __future__.annotations.compiler_flag), namespace)
 

@@ -9,7 +9,8 @@ SOLUTION, CHECK, HIDDEN_TESTS, MARK_SCHEME = KINDS = ("SOLUTION", "CHECK", "HIDD
 WRITE_HERE = "*Write your answer here.*"
 YOUR_CODE = "# YOUR CODE HERE"
 _KIND = "|".join(kind.replace(" ", r"[\s_]*") for kind in KINDS)
-MARKER = re.compile(rf"([ \t]*)[#=][#= \t]*(BEGIN|END)[\s_]*({_KIND})\W*", re.IGNORECASE)
+_WORTH = r"[\s(:,#=]+(?P<points>\d+(\.\d+)?) *points?"
+MARKER = re.compile(rf"([ \t]*)[#=][#= \t]*(BEGIN|END)[\s_]*({_KIND})({_WORTH})?\W*", re.IGNORECASE)
 _NEARLY_A_MARKER = re.compile(
     rf"\s*(###|===)\s*(BEGIN|END)\b|.*[#=]\s*(BEGIN|END) ({_KIND})|\W*(BEGIN|END) ({_KIND})\W*$"
 )
@@ -20,6 +21,15 @@ def _is_all_solution(cell: Cell) -> bool:
     markers = filter(None, map(MARKER.fullmatch, cell["source"].split("\n")))
     tagged = cell.get("metadata", {}).get("nbgrader", {}).get("solution")
     return bool(tagged) and not any(marker[3].upper() == SOLUTION for marker in markers)
+
+
+def worth(cell: Cell) -> float | None:
+    """A written question's points: from `### BEGIN SOLUTION (3 points)`, or from nbgrader's metadata."""
+    markers = filter(None, map(MARKER.fullmatch, cell["source"].split("\n")))
+    if stated := [float(marker["points"]) for marker in markers if marker["points"]]:
+        return sum(stated)
+    points = cell.get("metadata", {}).get("nbgrader", {}).get("points")
+    return None if points is None else float(points)
 
 
 def without(kinds: Collection[str], cell: Cell) -> str:
@@ -35,10 +45,15 @@ def without(kinds: Collection[str], cell: Cell) -> str:
             if inside != ("" if begins else kind):
                 problem = f"### BEGIN {inside} is not closed" if inside else f"no ### BEGIN {kind} comes"
                 raise ValueError(f"{problem} before {line.strip()}.")
+            if marker["points"] and (is_code or not begins or kind != SOLUTION):
+                raise ValueError(
+                    "Only a written answer's ### BEGIN SOLUTION takes points. Code has check.question."
+                )
             inside = kind if begins else ""
             if inside == SOLUTION and SOLUTION in kinds:
                 stub = f"{indent}{YOUR_CODE}" + f"\n{indent}raise NotImplementedError" * bool(indent)
-                kept.append(stub if is_code else WRITE_HERE)
+                points = f"\n\n*Points for this answer: {marker['points']}.*" if marker["points"] else ""
+                kept.append(stub if is_code else WRITE_HERE + points)
         elif _NEARLY_A_MARKER.match(line):
             raise ValueError(
                 f"{line.strip()!r} is no marker. Put ### BEGIN SOLUTION or CHECK on its own line."

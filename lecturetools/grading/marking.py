@@ -18,7 +18,8 @@ from lecturetools.grading.files import File
 from lecturetools.grading.marks import Mark, total
 from lecturetools.grading.process import TIMEOUT, Limits
 from lecturetools.grading.sheet import Sheet
-from lecturetools.grading.submission import Submission, mark_file
+from lecturetools.grading.submission import Submission, mark_file, status_of
+from lecturetools.grading.written import ELSEWHERE
 
 
 @dataclass
@@ -32,9 +33,34 @@ class Grade:
         return total(self.submission.marks, self.by_hand)
 
     @property
-    def is_empty(self) -> bool:
-        """With no function found and no mark given, a 0 would only be a guess."""
-        return not self.submission.found and all(mark.points is None for mark in self.by_hand)
+    def given(self) -> dict[str, float]:
+        """The instructor's points for each question that has some."""
+        return {mark.question: mark.points for mark in self.by_hand if mark.points is not None}
+
+    @property
+    def status(self) -> str:
+        """A mark for a question settles the doubts about it. A review row with "ok" settles every doubt."""
+        work = self.submission
+        open_questions = [name for name in work.points if name not in self.given]
+        if not open_questions or any(mark.accepts for mark in self.by_hand):
+            return "ok"
+        return status_of(work.review + [reason for name in open_questions for reason in work.reasons(name)])
+
+    def unmarked(self, sheet: Sheet) -> list[str]:
+        """The written questions that this student may have answered, and that have no mark yet."""
+        written, counting = (
+            self.submission.written,
+            [x for x in sheet.written if sheet.written[x]["points"] != 0],
+        )
+        return [x for x in counting if x not in self.given and (x in written or ELSEWHERE in written)]
+
+    def for_gradebook(self, sheet: Sheet) -> float | str:
+        """The total, or the reason why it is not final."""
+        if self.status != "ok":
+            return "needs review."
+        if sheet.written_points.keys() & self.unmarked(sheet):
+            return "has a written answer that is not marked yet."
+        return self.total
 
 
 @contextlib.contextmanager
@@ -66,7 +92,7 @@ def proved(sheet: Sheet, limits: Limits) -> Sheet:
         if verdict.status != PASSED:
             why = model.review[0] if model.review else verdict.detail.split("\nFor this input")[0]
             raise ValueError(f"{sheet.name}: the solution of {name} fails when it is graded. {why}")
-    return replace(sheet, allowed=model.doubts, skipped=list(model.stopped))
+    return replace(sheet, allowed=model.doubts, skipped=model.stopped)
 
 
 def mark_student(sheet: Sheet, student: Student, limits: Limits, with_written: bool = True) -> Grade:

@@ -17,6 +17,11 @@ class Mark(NamedTuple):
     question: str
     points: float | None  # None for a comment alone
     comment: str
+    accepts: bool = False  # the instructor has reviewed the submission, and its points stand
+
+
+def review_row(sheet: Sheet) -> str:
+    return unused("review", sheet.questions)
 
 
 def adjustments(sheet: Sheet) -> list[str]:
@@ -68,12 +73,30 @@ def _points(text: str, question: str, sheet: Sheet) -> float | None:
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".")
     if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?0?[0-9])?", plain):
         raise ValueError(f"{text!r} is not a number of points.")
-    points = float(plain)
-    if points < 0 and question not in adjustments(sheet):
-        raise ValueError(f"{question} cannot get {text} points. Put a penalty under {adjustments(sheet)[0]}.")
-    if points > sheet.points.get(question, points):
-        raise ValueError(f"{question} is worth {sheet.points[question]:g}, so it cannot get {text} points.")
+    points, (adjustment, late) = float(plain), adjustments(sheet)
+    worth = (sheet.points | sheet.written_points).get(question)
+    if points < 0 and question not in (adjustment, late):
+        raise ValueError(f"{question} cannot get {text} points. Put a penalty under {adjustment}.")
+    if points > 0 and question == late:
+        raise ValueError(f"{late} would add {text} points. Write a penalty as -{text.lstrip('+')}.")
+    if worth is not None and points > worth:
+        raise ValueError(f"{question} is worth {worth:g}, so it cannot get {text} points.")
+    if abs(points) > sheet.maximum:
+        advice = " If that is right, state its worth in the master." * (question in sheet.written)
+        raise ValueError(
+            f"{question} has {text} points, and the whole sheet is worth {sheet.maximum:g}.{advice}"
+        )
     return points
+
+
+def _mark(question: str, points: str, comment: str, sheet: Sheet) -> Mark:
+    if question != review_row(sheet):
+        return Mark(question, _points(points, question, sheet), comment)
+    if points.casefold() not in ("", "ok"):
+        raise ValueError(
+            f"{question} takes the word ok, not {points!r}. Give points under a function's name."
+        )
+    return Mark(question, None, comment, accepts=bool(points))
 
 
 def read_marks(path: Path, sheet: Sheet, students: Collection[str]) -> dict[str, list[Mark]]:
@@ -82,7 +105,7 @@ def read_marks(path: Path, sheet: Sheet, students: Collection[str]) -> dict[str,
     for name in (name for name in HEADER if names.count(name) > 1):
         raise ValueError(f"{path}, line {table.header.line}: there are two columns named {name}.")
     columns = [names.index(name) if name in names else len(names) for name in HEADER]
-    questions = [*sheet.questions, *sheet.written, *adjustments(sheet)]
+    questions = [*sheet.questions, *sheet.written, *adjustments(sheet), review_row(sheet)]
     marks: dict[str, list[Mark]] = {}
     lines: dict[tuple[str, str], int] = {}
     for row in _filled_rows(table):
@@ -96,7 +119,7 @@ def read_marks(path: Path, sheet: Sheet, students: Collection[str]) -> dict[str,
                 _one_of(student, students, "student"),
                 _one_of(question, questions, "question"),
             )
-            mark = Mark(question, _points(points, question, sheet), comment)
+            mark = _mark(question, points, comment, sheet)
             is_final = mark.points is not None and question not in adjustments(sheet)
             if is_final and (first := lines.setdefault((student, question), row.line)) != row.line:
                 raise ValueError(f"{student} already has a mark for {question}, on line {first}.")

@@ -1,4 +1,7 @@
-"""Markdown as HTML, with its maths marked for typesetting and its pictures inside. HTML in it stays text."""
+"""Markdown as HTML, with its maths marked for typesetting and its pictures inside.
+
+HTML in it stays text, except for pictures and for the few tags that Markdown has no way to write.
+"""
 
 import base64
 import io
@@ -17,10 +20,25 @@ _MATHS = re.compile(
     re.DOTALL,
 )
 _HOLE = "\ue000"  # a private-use character, which holds a formula's place
+_IMAGE_TAG = re.compile(r"""<img\s[^<>]*?src=["']([^"'<>]+)["'][^<>]*>""", re.IGNORECASE)
+# In HTML that is already escaped. Only a closed pair counts, so that none can reach the next answer.
+_KEPT_TAG = re.compile(
+    r"(?s:<code[ >].*?</code>)|<[^>]*>|&lt;(?P<empty>br)\s*/?&gt;"
+    r"|&lt;(?P<tag>su[bp]|u)&gt;(?P<inside>(?:[^<]|</?(?:em|strong)>){0,500}?)&lt;/(?P=tag)&gt;",
+    re.IGNORECASE,
+)
+
+
+def _restored(match: re.Match) -> str:
+    if match["tag"]:
+        return f"<{match['tag']}>{_KEPT_TAG.sub(_restored, match['inside'])}</{match['tag']}>"
+    return "<br>" if match["empty"] else match[0]
 
 
 class Markup:
-    def __init__(self) -> None:
+    def __init__(self, hard_wrap: bool = False) -> None:
+        """With `hard_wrap`, each line stays a line, as it is in a spreadsheet's cell."""
+        self._hard_wrap = hard_wrap
         self.problems: list[str] = []
         self._room = PICTURES_MB * 10**6
 
@@ -49,8 +67,11 @@ class Markup:
 
         renderer = mistune.HTMLRenderer(escape=True)
         renderer.image = image  # type: ignore[method-assign]
-        render = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
-        html = str(render(_MATHS.sub(set_aside, text.replace(_HOLE, ""))))
+        render = mistune.create_markdown(
+            renderer=renderer, hard_wrap=self._hard_wrap, plugins=["table", "strikethrough"]
+        )
+        text = _IMAGE_TAG.sub(r"![](<\1>)", text.replace(_HOLE, ""))
+        html = _KEPT_TAG.sub(_restored, str(render(_MATHS.sub(set_aside, text))))
         # A formula goes back into text alone, never into a tag's attribute.
         html = re.sub(rf"<[^>]*>|{_HOLE}(\d+){_HOLE}", lambda m: formulas[int(m[1])] if m[1] else m[0], html)
         return html + "".join(self.picture(bundle, name) for name, bundle in unshown.items())

@@ -14,13 +14,24 @@ from urllib.parse import unquote
 import nbformat
 import numpy as np
 
-from lecturelib._support.files import write_whole
 from lecturetools.classroom.checks.checks import CHECK_FORMAT, GRADING_SEEDS, SHEET_SEEDS, SUFFIX, Checks
-from lecturetools.classroom.checks.verdict import PASSED, describe
+from lecturetools.classroom.checks.verdict import PASSED, call, describe
+from lecturetools.grading import wire
 from lecturetools.grading.kernel import JUPYTER, execute
-from lecturetools.grading.markers import KINDS, MARK_SCHEME, MARKER, SOLUTION, WRITE_HERE, YOUR_CODE, without
+from lecturetools.grading.markers import (
+    KINDS,
+    MARK_SCHEME,
+    MARKER,
+    SOLUTION,
+    WRITE_HERE,
+    YOUR_CODE,
+    without,
+    worth,
+)
 from lecturetools.grading.sheet import Sheet, unused
+from lecturetools.grading.shortcuts import gradients_of
 from lecturetools.grading.source import Cell, Statement, parse_notebook, statements
+from lecturetools.outputs import Folder
 from lecturetools.refresh import ANY_PYTHON
 
 MASTER_FORMAT = 1
@@ -129,15 +140,28 @@ class Master:
                 prompt = re.split(r"(?m)^(?=#+ )", "\n\n".join(each["source"] for each in above))[-1]
                 model, label = without([], cell), blank["source"].replace(WRITE_HERE, "").strip()
                 pictures = {"prompt": _pictures(prompt, *above), "model": _pictures(model, cell)}
-                yield {"prompt": prompt, "label": label, "model": model, "pictures": pictures}
+                yield {
+                    "prompt": prompt,
+                    "label": label,
+                    "points": worth(cell),
+                    "model": model,
+                    "pictures": pictures,
+                }
                 above = []
+
+    def _exact(self, name: str) -> Any:
+        question, definition = self.hidden[name], self.definitions[name]
+        task = (question, definition.solution, definition.through)
+        return wire.encode([call(*task, case["arguments"]).parts for case in question["cases"]])
 
     def sheet(self) -> Sheet:
         written = list(self._written())
         names = ["written"] if len(written) == 1 else [f"written_{n + 1}" for n in range(len(written))]
         needed = {*self.hidden, *(question["through"] for question in self.hidden.values())}
-        last = max(
-            _last_check(self.statements), *(n for n, x in enumerate(self.statements) if x.binds & needed)
+        given = statements(self.blank_cells)[0]
+        last, last_given = (
+            max(_last_check(code), *(n for n, x in enumerate(code) if x.binds & needed))
+            for code in (self.statements, given)
         )
         prose = [cell["source"] for cell in self.blank_cells if cell["cell_type"] != "code"]
         return Sheet(
@@ -146,7 +170,9 @@ class Master:
             seen={name: len(question["cases"]) for name, question in self.public.items()},
             avoid={name: list(definition.avoid) for name, definition in self.definitions.items()},
             solved=[x.source for x in self.statements[: last + 1]],
-            given=[x.source for x in statements(self.blank_cells)[0]],
+            setup=[x.source for x in given[: last_given + 1] if not x.binds & self.hidden.keys()],
+            exact={name: self._exact(name) for name, x in self.hidden.items() if gradients_of(x)},
+            given=[x.source for x in given],
             prose=prose + [text for text in self._as_typed if text not in prose],  # as older sheets have it
             written={unused(name, self.hidden): each for name, each in zip(names, written, strict=True)},
         )
@@ -167,15 +193,17 @@ class Master:
 
 
 def build(masters: Sequence[Master], out: Path) -> list[Path]:
-    """Write each master's handout into `out`. If two clash, nothing is written."""
-    files: dict[Path, str] = {}
+    """Write each master's handout into `out`. If two clash, or one would replace work, nothing is written."""
+    files: dict[str, bytes] = {}
     for master in masters:
         for name, text in master.handout().items():
-            if out / name in files:
+            if name in files:
                 raise ValueError(f"Two masters would both write {name}. Rename one, and its Checks(...).")
-            if (out / name).exists() and b"check.question(" in (out / name).read_bytes():
+            if (out / name).is_file() and b"check.question(" in (out / name).read_bytes():
                 raise ValueError(f"{out / name} is a master, and would be overwritten. Choose another --out.")
-            files[out / name] = text
-    for path, text in files.items():
-        write_whole(path, text.encode("utf-8"))
-    return list(files)
+            files[name] = text.encode("utf-8")
+    folder = Folder(out, ".lecturelib-build.json")
+    folder.check(files)
+    for name, content in files.items():
+        folder.write(name, content)
+    return [out / name for name in files]

@@ -7,14 +7,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from lecturelib._support.files import replacing
 from lecturetools.grading import marks
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.master import COLUMNS
-from lecturetools.grading.pages import PAGE_START
 from lecturetools.grading.sheet import Sheet, unused
 from lecturetools.grading.table import as_text, number
+from lecturetools.outputs import Folder
 
+_SHEET = ".sheet"  # names the sheet that the folder's results and marks belong to
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)")
 
 
@@ -30,7 +30,7 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
         while name.casefold() in taken:
             name += "+"
         taken.add(name.casefold())
-        names[student] = f"{name}.html"
+        names[student] = f"feedback/{name}.html"
     return names
 
 
@@ -39,10 +39,16 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     return table.getvalue().encode("utf-8-sig", "backslashreplace")  # without the mark, Excel guesses
 
 
+def _sheet_of(folder: Path) -> str | None:
+    path = folder / _SHEET
+    return path.read_text(encoding="utf-8") if path.is_file() else None
+
+
 class Output:
     def __init__(self, folder: Path) -> None:
         self.folder, self.marks = folder, folder / "marks.csv"
         self.failures: list[str] = []
+        self._files = Folder(folder, ".lecturelib-grade.json")
         self._pointer = folder / ".marks-file"  # the --marks of an earlier run, if it lies elsewhere
 
     def marks_in_use(self) -> Path | None:
@@ -55,31 +61,39 @@ class Output:
             )
         return path
 
-    def save(self, name: str, pieces: Iterable[bytes]) -> None:
+    def check(self, sheet: Sheet, students: Iterable[str], used: Path | None, with_roster: bool) -> None:
+        """Stop if the results would replace a user's file, or take in the marks of another sheet."""
+        if (other := _sheet_of(self.folder)) not in (None, sheet.name):
+            raise ValueError(f"{self.folder} holds the results of {other}. Give {sheet.name} a new --out.")
+        if (
+            used
+            and used.name == self.marks.name
+            and (other := _sheet_of(used.parent)) not in (None, sheet.name)
+        ):
+            raise ValueError(f"{used} holds the marks of {other}, not of {sheet.name}.")
+        names = ["grades.csv", "summary.html", "written.html", *["roster.csv"] * with_roster]
+        self._files.check([*names, *page_names(students).values()])
+
+    def save(self, name: str, content: bytes) -> None:
         path = self.folder / name
-        spare = path.with_name(f"{path.stem}-new{path.suffix}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = path.with_name(f".{path.name}.part")
-        with scratch.open("wb") as file:
-            file.writelines(pieces)
+        spare = path.with_stem(f"{path.stem}-new").relative_to(self.folder).as_posix()
         try:
-            scratch.replace(path)
-        except OSError:
-            while not _moved(scratch, spare):
-                spare = spare.with_stem(spare.stem + "+")
+            self._files.write(name, content)
+        except (PermissionError, FileExistsError):  # it was opened or changed while the class was graded
+            self._files.write(spare, content)
             self.failures.append(
                 f"{path} is out of date: it cannot be replaced, and may be open in Excel or another program. "
-                f"The new one is {spare.name}. Close the old one, and put that in its place."
+                f"The new one is {spare}. Close the old one, and grade again."
             )
         else:
             if path.suffix == ".csv":
-                with contextlib.suppress(OSError):
-                    spare.unlink()
+                self._files.remove(spare)
 
     def save_page(self, name: str, pieces: Iterable[str]) -> None:
-        self.save(name, (piece.encode(errors="backslashreplace") for piece in pieces))
+        self.save(name, "".join(pieces).encode(errors="backslashreplace"))
 
     def save_grades(self, sheet: Sheet, grades: list[Grade]) -> None:
+        self.save(_SHEET, sheet.name.encode())
         from_a_system = any(each.student.system for each in grades)
         added = ["total", *["late", "attempts", "counted"] * from_a_system]
         rows: list[list[object]] = [
@@ -87,45 +101,29 @@ class Output:
         ]
         for each in grades:
             student, work = each.student, each.submission
-            row = [as_text(student.name), number(work.score), number(sum(sheet.points.values())), work.status]
+            row = [as_text(student.name), number(work.score), number(sum(sheet.points.values())), each.status]
             extra = ["late" * student.late, student.attempts, as_text(work.file.name)] * from_a_system
             rows.append([*row, *map(number, [*work.marks.values(), each.total]), *extra])
-        self.save("grades.csv", [_csv(rows)])
+        self.save("grades.csv", _csv(rows))
 
     def save_marks(self, sheet: Sheet, grades: list[Grade], used: Path | None) -> None:
         if used and used.resolve() != self.marks.resolve():
             self._pointer.write_text(str(used.resolve()), encoding="utf-8")
         else:
             self._pointer.unlink(missing_ok=True)
-        if not marks.is_filled(self.marks):
+        rows = []
+        for each in grades:
             questions = list(sheet.written) or marks.adjustments(sheet)[:1]
-            rows = [[as_text(each.student.name), name, "", ""] for each in grades for name in questions]
-            # If it is open, someone is filling it in.
-            with contextlib.suppress(OSError), replacing(self.marks) as scratch:
-                scratch.write_bytes(_csv([marks.HEADER, *rows]))
+            questions += [marks.review_row(sheet)] * (each.status != "ok")
+            rows += [[as_text(each.student.name), name, "", ""] for name in questions]
+        with contextlib.suppress(OSError):  # once it is changed or open, it is the instructor's
+            self._files.write(self.marks.name, _csv([marks.HEADER, *rows]))
 
     def save_feedback(self, grades: dict[str, Grade], page: Callable[[Grade], Iterable[str]]) -> None:
-        """Earlier runs' pages go first, since a new name may differ from an old one in letter case alone."""
-        for path in sorted((self.folder / "feedback").rglob("*"), reverse=True):
-            with contextlib.suppress(OSError):
-                if path.is_dir():
-                    path.rmdir()
-                elif path.suffix == ".html" and _is_page(path):
-                    path.unlink()
-        for student, name in page_names(grades).items():
-            self.save_page(f"feedback/{name}", page(grades[student]))
-
-
-def _moved(source: Path, target: Path) -> bool:
-    try:
-        source.replace(target)
-    except OSError:
-        if not target.exists():
-            raise
-        return False
-    return True
-
-
-def _is_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(PAGE_START)) == PAGE_START.encode()
+        """Pages that no longer apply go first, since a new name may differ from one in letter case alone."""
+        names = page_names(grades)
+        for name in set(self._files.written) - set(names.values()):
+            if name.startswith("feedback/"):
+                self._files.remove(name)
+        for student, name in names.items():
+            self.save_page(name, page(grades[student]))

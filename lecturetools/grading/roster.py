@@ -1,91 +1,136 @@
 """A gradebook's export, with one column filled in and all else as it came."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from lecturetools.grading.downloads import CANVAS, MOODLE, Student
-from lecturetools.grading.table import Row, Table, number
+from lecturetools.grading.downloads import ANONYMOUS, CANVAS, MOODLE, Student
+from lecturetools.grading.matching import Matcher, plain
+from lecturetools.grading.sheet import Sheet
+from lecturetools.grading.table import Table, number
 
-_ID_HEADING = re.compile(
-    r"(?i)(\b|_)(id|number|username|login|identifier|student)(\b|_)|(user|student)id|学号"
-)
 # What Canvas and Blackboard add to an assignment's name: "hw2 (4711)", "hw2 [Total Pts: 12 Score] |4711".
 _DECORATION = re.compile(r"\s*(\(\d+\)|\[[^\]]*\]\s*\|\d+|\|\d+)$")
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+_NUMBER = r"\d+([.,]\d+)?"
 
 
 class Roster:
-    def __init__(self, path: Path, column: str) -> None:
+    def __init__(self, path: Path, column: str, scale: bool = False) -> None:
         def matching(names: list[str]) -> list[int]:
             exact = [n for n, name in enumerate(names) if name == column]
-            bare = [{_plain(name), _DECORATION.sub("", _plain(name))} for name in names]
-            return exact or [n for n, forms in enumerate(bare) if _plain(column) in forms]
+            bare = [{plain(name), _DECORATION.sub("", plain(name))} for name in names]
+            return exact or [n for n, forms in enumerate(bare) if plain(column) in forms]
 
         self._table = Table.read(path, lambda names: bool(matching(names)), f"a column {column!r}")
-        self.path, self._headings = path, self._table.header.texts
+        self.path, self._headings, self._scale = path, self._table.header.texts, scale
         self._column, *others = found = matching(self._headings)
         if others:
             names = " and ".join(repr(self._headings[n]) for n in found)
             raise ValueError(
                 f"In {path}, {column!r} could be {names}. Give --column a name that one alone has."
             )
-        if _plain(column) in ("id", "identifier", "username", "student", "sis user id", "sis login id"):
+        if plain(column) in ("id", "identifier", "username", "student", "sis user id", "sis login id"):
             raise ValueError(f"{column!r} says who each student is. Give --column the one for the marks.")
+        self._matcher = Matcher(self._table, self._column)
+        self._factor, self._most = 1.0, float("inf")
 
-    def _columns(self, *headings: str) -> list[int]:
-        return [n for n, heading in enumerate(self._headings) if _plain(heading) in headings]
-
-    def _rows_of(self, student: Student) -> list[Row]:
-        rows, wanted = self._table.rows, {_plain(each) for each in student.ids}
-        if student.system == CANVAS:  # another student's SIS id may be the same number
-            return [row for row in rows if any(row.at(n) in wanted for n in self._columns("id"))]
-        if student.system == MOODLE:  # "Participant 17", in the site's language
-            (column, *_), pattern = self._columns("identifier") or [0], rf"[^\d@]+{student.ids[0]}"
-            return [row for row in rows if re.fullmatch(pattern, row.at(column))]
-        every = [n for n in range(len(self._headings)) if n != self._column]
-        columns = (self._columns("username") if student.system else []) or every
-        # A number counts only in a column of ids, for elsewhere it could be a mark or a section.
-        of_ids = [n for n in columns if _ID_HEADING.search(self._headings[n])] or columns[:1]
-        return [
-            row
-            for row in rows
-            if any(_plain(row.at(n)) in wanted and (n in of_ids or not row.at(n).isdigit()) for n in columns)
-        ]
+    def confirms(self, student: Student) -> bool:
+        return bool(self._matcher.confirmed(student))
 
     def says_late(self, student: Student) -> bool:
         """Moodle's file names do not show lateness, but its worksheet does."""
-        rows = self._rows_of(student)
-        return len(rows) == 1 and any(re.search(r"\blate\b", rows[0].at(n)) for n in self._columns("status"))
+        rows, columns = self._matcher.rows_of(student), self._matcher.columns("status")
+        return bool(rows) and all(any(re.search(r"\blate\b", row.at(n)) for n in columns) for row in rows)
+
+    def maximum(self) -> float | None:
+        """What the column is worth, in the place where Blackboard, Canvas or Moodle states it."""
+        rows, column = self._table.rows, self._column
+        stated = re.findall(r"\[[^\]\d]*(\d[\d.,]*)[^\]]*\]\s*\|\d+$", self._headings[column])
+        stated += [row.at(column) for row in rows[:4] if plain(row.at(0)) == "points possible"]
+        if re.search(r"\(\d+\)$", self._headings[column]):  # in any language, that row of Canvas's has no id
+            stated += [
+                row.at(column) for row in rows[:3] for n in self._matcher.columns("id") if not row.at(n)
+            ]
+        if rows and all(re.fullmatch(r"[^\d@]+\d+", row.at(0)) for row in rows):  # "Participant 17"
+            beside = {row.at(column + 1) for row in rows}
+            stated += list(beside) * (
+                len(beside) == 1 and all(re.fullmatch(r"\d+[.,]\d\d", x) for x in beside)
+            )
+        stated += [row.at(n) for n in self._matcher.columns("maximum grade") for row in rows[:1]]
+        return next((float(x.replace(",", ".")) for x in stated if re.fullmatch(_NUMBER, x)), None)
+
+    def prepare(self, sheet: Sheet, students: list[Student], has_unrated_marks: bool) -> str:
+        """Stop unless this sheet's totals fit the column. Return what the instructor should know of them."""
+        if any(student.system == ANONYMOUS for student in students):
+            raise ValueError(
+                "These files have Canvas's anonymous names, which no export of the gradebook holds. "
+                "Grade without --roster, or download them again once the assignment is no longer anonymous."
+            )
+        column, theirs, ours = (
+            f"{self._headings[self._column]!r} in {self.path}",
+            self.maximum(),
+            sheet.maximum,
+        )
+        rate_it = (
+            " The master gives its written question no worth: write ### BEGIN SOLUTION (3 points) there."
+        )
+        if self._scale and (theirs is None or has_unrated_marks):
+            why = rate_it if theirs is not None else f" The column {column} states no maximum."
+            raise ValueError(f"The totals cannot be scaled.{why}")
+        if theirs is None:
+            self._most = self._most if sheet.unrated else ours
+            return f"The column {column} states no maximum. Check that it is worth {number(ours)} points."
+        if not self._scale and number(theirs) != number(ours):
+            raise ValueError(
+                f"The column {column} is worth {number(theirs)} points, and {sheet.name} is worth "
+                f"{number(ours)}. Change the column's maximum in the gradebook, or add --scale."
+                f"{rate_it * bool(sheet.unrated)}"
+            )
+        self._factor, self._most = theirs / ours, theirs
+        return f"In roster.csv the totals are scaled from {number(ours)} to {number(theirs)}." * self._scale
 
     def _decimal_mark(self) -> str:
         cells = (text for row in self._table.rows for text in row.texts)
         marks = Counter(match[1] for text in cells if (match := re.fullmatch(r"-?\d+([.,])\d+", text)))
         return marks.most_common(1)[0][0] if marks else "," if self._table.separator == ";" else "."
 
-    def filled(self, totals: list[tuple[Student, float | None]]) -> tuple[bytes, list[str]]:
-        """The file to import, and each student whom it leaves out, with the reason."""
+    def _unmatched(self, student: Student) -> str:
+        if not (rows := self._matcher.with_number(student)):
+            group = " If it is a Canvas group, enter its mark in Canvas." * (student.system == CANVAS)
+            return f"matches no row of the roster.{group}"
+        remedy = {
+            CANVAS: "enter the group's mark in Canvas",
+            MOODLE: "use the worksheet that names the groups",
+        }
+        return (
+            f"has the number of line {rows[0].line} of the roster, but not its name. "
+            f"If this is a group assignment, {remedy[student.system]}."
+        )
+
+    def filled(self, totals: list[tuple[Student, float | str]]) -> tuple[bytes, list[str]]:
+        """The file to import, and each student whom it leaves out. Text in place of a total is the reason."""
         problems, claims = [], defaultdict(list)
         for student, total in totals:
-            rows = self._rows_of(student)
-            if len(rows) > 1:
+            rows, value = self._matcher.rows_of(student), None
+            if len(rows) > 1 and not self._matcher.group_of(student):
                 lines = ", ".join(str(row.line) for row in rows)
                 problems.append(f"{student.name} is ambiguous: it matches lines {lines} of the roster.")
-            elif not rows:
-                problems.append(f"{student.name} matches no row of the roster.")
-            elif total is None:
-                problems.append(f"{student.name} has nothing that could be graded, and is left blank.")
-            else:
-                claims[rows[0].line].append((student.name, total))
+                continue
+            if not rows:
+                problems.append(f"{student.name} {self._unmatched(student)}")
+            elif isinstance(total, str):
+                problems.append(f"{student.name} {total}")
+            elif not 0 <= (value := round(total * self._factor, 2 if self._scale else 6)) <= self._most:
+                place = "below 0" if value < 0 else f"above the maximum of {number(self._most)}"
+                problems.append(f"{student.name} has {number(value)} points, which is {place}.")
+                value = None
+            for row in rows:  # a file that has no mark yet still has a claim to its row
+                claims[row.line].append((student.name, value))
         values, mark = {}, self._decimal_mark()
-        for line, claimed in claims.items():
-            if len(claimed) == 1:
-                values[line] = number(claimed[0][1]).replace(".", mark)
-            else:
-                names = " and ".join(name for name, _ in claimed)
+        for line, ((name, value), *rivals) in claims.items():
+            if rivals:
+                names = " and ".join([name, *(rival for rival, _ in rivals)])
                 problems.append(f"{names} are ambiguous: each matches line {line} of the roster.")
+            elif value is not None:
+                values[line] = number(value).replace(".", mark)
         return self._table.filled(self._column, values), problems

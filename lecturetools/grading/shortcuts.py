@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturetools.classroom.checks.verdict import Question, call
+from lecturetools.classroom.checks.verdict import Outcome, Question, call
 
 NUMERICAL = "seems to find its gradient by finite differences"
 _NOTEBOOKS = ("__main__", "master")
@@ -48,7 +48,21 @@ def ready_made(
             call(question, function, through, case["arguments"])
     finally:
         sys.setprofile(None)
-    return {f"calls {name}" for name in found}
+    return found
+
+
+def unwatched(function: Callable) -> Callable:
+    """An earlier question's function, which `ready_made` must not hold against the answer that calls it."""
+
+    def earlier_function(*args: Any, **options: Any) -> Any:
+        profiler = sys.getprofile()
+        sys.setprofile(None)
+        try:
+            return function(*args, **options)
+        finally:
+            sys.setprofile(profiler)
+
+    return earlier_function
 
 
 def _named(values: list[Any], avoid: Collection[str]) -> set[str]:
@@ -66,19 +80,14 @@ def _mentioned(frame: FrameType, avoid: Collection[str]) -> set[str]:
     return names.intersection(avoid) | _named(values, avoid)
 
 
-def numerical(question: Question, function: Callable, through: Callable | None, solution: Callable) -> bool:
-    """Either sign is enough: one sees the method, and the other its footprint in the last digits."""
-    return _nudges(question, function, through) or _is_inexact(question, function, through, solution)
-
-
 def _nudged(change: np.ndarray) -> list[int]:
     """The place of a lone small change. A nudge that was undone may have left a rounding error."""
     places = np.flatnonzero((np.abs(change.real) > _ROUNDING) | (change.imag != 0)).tolist()
     return places if len(places) == 1 and abs(change[places[0]]) < _LARGEST_NUDGE else []
 
 
-def _nudges(question: Question, function: Callable, through: Callable | None) -> bool:
-    """Is each entry of an argument moved a little, one at a time?"""
+def nudges(question: Question, function: Callable, through: Callable | None) -> bool:
+    """One sign of finite differences: is each entry of an argument moved a little, one at a time?"""
     originals: list[np.ndarray] = []
     moved: list[set[int]] = []
 
@@ -112,18 +121,22 @@ def _nudges(question: Question, function: Callable, through: Callable | None) ->
     return False
 
 
-def _is_inexact(question: Question, function: Callable, through: Callable | None, solution: Callable) -> bool:
-    """Is the loss always right to the last digits, and a float64 gradient mostly not?"""
-    gradients = [p for p, name in enumerate(question["returns"]) if re.search(r"(?i)∂|∇|grad", name)]
-    if not gradients or 0 in gradients:
+def gradients_of(question: Question) -> list[int]:
+    """Which of the returned values are gradients of the first one."""
+    parts = [p for p, name in enumerate(question["returns"]) if re.search(r"(?i)∂|∇|grad", name)]
+    return [] if 0 in parts else parts
+
+
+def is_inexact(question: Question, outcomes: list[Outcome], solutions: list[list[Any]]) -> bool:
+    """The other sign: is the loss always right to the last digits, and a float64 gradient mostly not?"""
+    if not (gradients := gradients_of(question)):
         return False
     inexact = 0
-    for case in question["cases"]:
-        theirs, exact = (call(question, f, through, case["arguments"]).parts for f in (function, solution))
-        if not theirs or not exact or not _agree(theirs[0], exact[0]):
+    for (theirs, _), exact in zip(outcomes, solutions, strict=True):
+        if not _agree(theirs[0], exact[0]):
             return False
         inexact += any(not _agree(theirs[p], exact[p]) and not _is_float32(theirs[p]) for p in gradients)
-    return inexact > len(question["cases"]) / 2
+    return inexact > len(outcomes) / 2
 
 
 def _agree(theirs: Any, exact: Any) -> bool:

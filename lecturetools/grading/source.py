@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import hashlib
 import json
 import re
 import warnings
@@ -19,6 +20,11 @@ class Statement(NamedTuple):
     @property
     def is_import(self) -> bool:
         return self.source.startswith(("import ", "from "))
+
+
+def key(*parts: str) -> str:
+    """A short name for some code, the same in every process."""
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
 def parse_notebook(name: str, content: bytes) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """How the class did on each question."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
-from lecturetools.classroom.checks.verdict import BLANK, CAUSE, PASSED
+from lecturetools.classroom.checks.verdict import BLANK, CAUSE, FAILED, PASSED
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.sheet import Sheet
+
+NO_CAUSE = "Failed, with no named cause."
 
 
 class Tally(NamedTuple):
@@ -14,7 +15,7 @@ class Tally(NamedTuple):
     passed: int
     blank: int
     students: int
-    mistakes: list[tuple[str, int]]  # the commonest first
+    mistakes: list[tuple[str, int]]  # the commonest first, and then the failures that have no named cause
 
     @property
     def rate(self) -> str:
@@ -27,6 +28,12 @@ def tallies(sheet: Sheet, grades: list[Grade]) -> list[Tally]:
     for name in sheet.questions:
         verdicts = [each.submission.verdicts[name] for each in grades if each.submission.found]
         statuses = Counter(verdict.status for verdict in verdicts)
-        causes = Counter(hint for v in verdicts for hint in re.findall(rf"(?m)^{CAUSE}(.*)", v.detail))
-        found.append(Tally(name, statuses[PASSED], statuses[BLANK], len(verdicts), causes.most_common(3)))
+        hints = [CAUSE + mistake["hint"] for mistake in sheet.questions[name]["mistakes"]]
+        named = (
+            next((x for x in hints if f"\n{x}\n" in v.detail), "") for v in verdicts if v.status == FAILED
+        )
+        causes = Counter(hint.removeprefix(CAUSE) for hint in named)
+        unnamed = [(NO_CAUSE, causes.pop(""))] if "" in causes else []
+        mistakes = causes.most_common() + unnamed
+        found.append(Tally(name, statuses[PASSED], statuses[BLANK], len(verdicts), mistakes))
     return found

@@ -1,32 +1,34 @@
-"""Running a notebook's statements in order, and trying each answer from the moment that it is defined."""
+"""Running a notebook's statements in order, and judging each answer from the moment that it is defined.
 
-import contextlib
+This is the grader's side. The student's code runs in a worker, which sees inputs and never a verdict.
+"""
+
+import json
 import re
-import sys
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lecturetools.classroom.checks.verdict import (
     BLANK,
     FAILED,
     PASSED,
+    Outcome,
     Verdict,
-    call,
-    describe,
-    judge,
+    assess,
+    failed_cases,
     wrong_parts,
 )
-from lecturetools.grading import shortcuts
-from lecturetools.grading.kernel import Kernel
-from lecturetools.grading.log import ANSWER, OTHER, SETUP, Log, key
+from lecturetools.grading import shortcuts, wire
+from lecturetools.grading.lending import Lender
+from lecturetools.grading.process import ANSWER, OTHER, SETUP, Step, Stopped
 from lecturetools.grading.readings import Reading
 from lecturetools.grading.sheet import Sheet
-from lecturetools.grading.source import Statement
+from lecturetools.grading.source import Statement, key
 
 _RAISES, _WRONG, _RIGHT = range(3)
-_RETRYING_SECONDS = 2.0  # a slow wrong answer is then retried only at its check, and at the end
+_RETRYING_SECONDS = 3.0  # a slow wrong answer is then retried only at its check, and at the end
 
 
 class Result(NamedTuple):
@@ -45,166 +47,190 @@ class Result(NamedTuple):
 
 
 @dataclass
+class Findings:
+    """What is known of a submission so far. It outlasts each worker."""
+
+    results: dict[str, Result] = field(default_factory=dict)
+    errors: dict[Statement, dict[str, Any]] = field(default_factory=dict)  # as the worker describes them
+    stopped: dict[str, Stopped] = field(default_factory=dict)  # by the key of the step
+
+
+class _Setting(NamedTuple):
+    """What stands in for the notebook's own names while an answer is tried."""
+
+    label: str
+    lent: list[str]  # the master's versions of these functions
+    restore: bool = False  # the builtins and modules whose names the notebook has given to something else
+
+
+class _Attempt(NamedTuple):
+    verdict: Verdict
+    went: list[int]  # how each case went: _RAISES, _WRONG or _RIGHT
+    outcomes: list[Outcome]
+
+
+@dataclass
 class _Answer:
     name: str
-    function: Callable
     cell: int
     key: str
     case: int = 0  # the first that it fails
     outcome: int = _RAISES  # on that case
     seconds: float = 0
     is_over: bool = False
+    is_right: bool = False
 
 
 class Trial:
-    """One submission. `stopped` says why each step that ended an earlier process did so."""
+    """One worker's run of a submission, in which the `questions` are judged."""
 
-    def __init__(self, sheet: Sheet, log: Log, stopped: dict[str, dict[str, Any]]) -> None:
-        self.sheet, self.log, self.stopped = sheet, log, stopped
-        self.results: dict[str, Result] = {}
-        self.errors: dict[Statement, BaseException] = {}
+    def __init__(self, sheet: Sheet, questions: list[str], lender: Lender, findings: Findings) -> None:
+        self._sheet, self._lender, self._findings = sheet, lender, findings
+        self._questions, self._order = questions, list(sheet.questions)
         self._is_first_reading = True
-        master = Kernel("master", {})
-        for source in sheet.solved:
-            self._run(master, Statement(0, source, frozenset()))
-        self.errors.clear()
-        self._master = master.names
-        given = set(re.findall(r"\w+", "\n".join(sheet.given))) - sheet.questions.keys()
-        self._lent = {name: value for name, value in self._master.items() if name in given}
+        # A worker that was lent a solution could repeat its results, so these must pass again in a new one.
+        self.unconfirmed: list[str] = []
 
-    @property
-    def is_settled(self) -> bool:
-        return all(name in self.results and self.results[name].is_settled for name in self.sheet.questions)
+    def _is_open(self, name: str) -> bool:
+        result = self._findings.results.get(name)
+        return name in self._questions and name not in self.unconfirmed and not (result and result.is_settled)
 
     def follow(self, reading: Reading) -> None:
-        self._kernel, self._repair = Kernel("__main__", self._lent), reading.repair
+        self._repair = reading.repair
         self._answers: dict[str, _Answer] = {}
-        sys.modules["__main__"] = self._kernel.module  # dataclasses and pickle look for it
+        self._lender.ask(Step("starting", SETUP), [], "begin", self._order)
         waiting = reading.code
         while waiting:
             for statement in waiting:
-                if self.is_settled:
+                if not any(map(self._is_open, self._order)):
                     return
-                self._run(self._kernel, statement)
+                self._run(statement)
                 self._try_answers(statement, is_last=statement is waiting[-1])
             # In a reordered notebook, a statement may need one that comes after it.
-            failed = [x for x in waiting if isinstance(self.errors.get(x), NameError | LookupError)]
+            failed = [x for x in waiting if self._findings.errors.get(x, {}).get("is_lookup")]
             waiting = failed if len(failed) < len(waiting) else []
         self._is_first_reading = False
 
-    def _run(self, kernel: Kernel, statement: Statement) -> None:
-        step = key(statement.source)
-        if step in self.stopped or step in self.sheet.skipped:
+    def _run(self, statement: Statement) -> None:
+        is_setup = statement.is_import or statement.source in self._sheet.given
+        step = Step(key(statement.source), SETUP if is_setup else OTHER, statement.cell)
+        if step.key in self._findings.stopped or step.key in self._sheet.skipped:
             return
-        is_setup = statement.is_import or not statement.cell or statement.source in self.sheet.given
-        self.log.write(step=step, kind=SETUP if is_setup else OTHER, cell=statement.cell)
-        try:
-            kernel.run(statement.source)
-            self.errors.pop(statement, None)
-        except BaseException as error:
-            if self._is_first_reading and statement.binds & self.sheet.questions.keys():
-                verdict = Verdict(FAILED, f"Its definition could not be run.\n{describe(error)}")
-                for name in statement.binds & self.sheet.questions.keys() - self.results.keys():
+        reply = self._lender.ask(step, [], "run", statement.source, longest=10**5)
+        self._answers = {name: answer for name, answer in self._answers.items() if name in reply["has"]}
+        for name in (name for name in self._order if name in reply["defined"]):
+            self._answers[name] = _Answer(name, statement.cell, key(name, statement.source))
+        self._findings.errors.pop(statement, None)
+        if error := reply["error"]:
+            self._findings.errors[statement] = error = {**error, "text": str(error["text"])[:700]}
+            verdict = Verdict(FAILED, f"Its definition could not be run.\n{error['text']}")
+            for name in statement.binds & self._sheet.questions.keys() - self._findings.results.keys():
+                if self._is_first_reading:
                     self._record(name, Result(verdict, statement.cell))
-            self.errors[statement] = error.with_traceback(None)  # its frames may hold large arrays
 
     def _try_answers(self, statement: Statement, is_last: bool) -> None:
-        for name in self.sheet.questions:
-            function, answer = self._kernel.names.get(name), self._answers.get(name)
-            if not callable(function) or (name in self.results and self.results[name].is_settled):
+        for name in self._order:
+            answer = self._answers.get(name)
+            if answer is None or answer.is_over or not self._is_open(name):
                 continue
-            is_checked = bool(re.match(rf"check\({name}\b", statement.source))
-            if answer is None or answer.function is not function:
-                answer = self._answers[name] = _Answer(
-                    name, function, statement.cell, key(name, statement.source)
-                )
-                is_checked = True
-            if not answer.is_over and (is_checked or is_last or answer.seconds < _RETRYING_SECONDS):
-                started = time.process_time()
-                self._try(answer, in_full=is_checked)
-                answer.seconds += time.process_time() - started
+            in_full = not answer.seconds or bool(re.match(rf"check\({name}\b", statement.source))
+            if in_full or is_last or answer.seconds < _RETRYING_SECONDS:
+                started = time.perf_counter()
+                self._try(answer, in_full)
+                answer.seconds += time.perf_counter() - started
+
+    def _earlier(self, name: str) -> list[str]:
+        return self._order[: self._order.index(name)]
+
+    def _is_right(self, name: str) -> bool:
+        return name in self._answers and self._answers[name].is_right
+
+    def _settings(self, name: str) -> Iterator[_Setting]:
+        """First each earlier function is the student's own if that was right, and else the master's."""
+        earlier = self._earlier(name)
+        doubtful = [each for each in earlier if not self._is_right(each)]
+        yield _Setting("", doubtful)
+        if doubtful != earlier:
+            yield _Setting("master's", earlier)
+        # The student's own may take an extra argument. One that had to be stopped is not run again.
+        halted = {stop.step.question for stop in self._findings.stopped.values()}
+        if (
+            missing := [each for each in doubtful if each not in self._answers or each in halted]
+        ) != doubtful:
+            yield _Setting("own", missing)
+        yield _Setting("builtins", doubtful, restore=True)
 
     def _try(self, answer: _Answer, in_full: bool) -> None:
         """Judge the answer afresh if the case that it last failed now goes better."""
-        for number, (label, values) in enumerate(self._settings(answer.name)):
-            step = key(answer.key, label)
-            if stop := self.stopped.get(step):
-                if number == 0:
-                    verdict = Verdict(FAILED, f"It {stop['why']}. {stop['advice']}".strip())
+        for setting in self._settings(answer.name):
+            is_first = not setting.label
+            step = Step(key(answer.key, setting.label), ANSWER, answer.cell, answer.name)
+            if stop := self._findings.stopped.get(step.key):
+                if is_first:
+                    verdict = Verdict(FAILED, f"It {stop.why}. {stop.advice}".strip())
                     self._record(answer.name, Result(verdict, answer.cell, fails_seen=False))
                     answer.is_over = True
                     return
                 continue
-            with self._kernel.holding(values):
-                self._begin(step, answer)
-                needed = answer.outcome + 1 if number == 0 else _RIGHT
-                if not (in_full and number == 0) and self._outcome(answer, answer.case) < needed:
+            if not (in_full and is_first):
+                (outcome,) = self._attempt(step, setting, slice(answer.case, answer.case + 1)).went
+                if outcome < (answer.outcome + 1 if is_first else _RIGHT):
                     continue
-                self._begin(step, answer)
-                if (verdict := self._judge(answer)).status == PASSED:
-                    self._record(answer.name, Result(verdict, answer.cell, self._doubts(answer, step)))
-                    answer.is_over = True
-                    return
-                if number == 0:
-                    self._begin(step, answer)
-                    self._record_failure(answer, verdict)
+            attempt = self._attempt(step, setting)
+            if attempt.verdict.status == PASSED:
+                self._passes(answer, attempt, step, setting)
+                return
+            if is_first:
+                answer.case, answer.outcome = next(x for x in enumerate(attempt.went) if x[1] != _RIGHT)
+                fails_seen = answer.case < self._sheet.seen[answer.name]
+                self._record(answer.name, Result(attempt.verdict, answer.cell, (), fails_seen))
 
-    def _settings(self, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        """What stands in for the notebook's names. The master's earlier answers come first."""
-        names, order = self._kernel.names, list(self.sheet.questions)
-        earlier = {each: self._master[each] for each in order[: order.index(name)] if each in self._master}
-        own = {id(names[each]): earlier[each] for each in earlier if callable(names.get(each))}
-        earlier |= {alias: own[id(value)] for alias, value in list(names.items()) if id(value) in own}
-        yield "", earlier
-        # The student's own may take an extra argument. One that had to be stopped is not run again.
-        halted = {stop["question"] for stop in self.stopped.values()}
-        if own:
-            yield "own", {each: x for each, x in earlier.items() if each not in names or each in halted}
-        if hidden := self._kernel.hidden():
-            yield "builtins", earlier | hidden
+    def _attempt(self, step: Step, setting: _Setting, chosen: slice = slice(None)) -> _Attempt:
+        """Have the worker call the answer on the chosen cases, and judge what comes back."""
+        question = self._sheet.questions[step.question]
+        if chosen != slice(None):  # the mistakes are numbered by the whole list of cases
+            question = question | {"cases": question["cases"][chosen], "mistakes": []}
+        longest = 10**6 + 10 * len(json.dumps(question["cases"]))
+        arguments = (self._sheet.posed(step.question, chosen), setting.lent, setting.restore)
+        reply = self._lender.ask(step, setting.lent, "attempt", *arguments, longest=longest) or {"raised": ""}
+        if "outcomes" not in reply:
+            is_blank = "unwritten" in reply
+            detail = str(reply["unwritten"]) if is_blank else f"It raised {reply['raised']}"
+            verdict = Verdict(BLANK if is_blank else FAILED, detail[:1000])
+            return _Attempt(verdict, [_RAISES] * len(question["cases"]), [])
+        outcomes = [Outcome(wire.decode(parts), [*map(str, faults)]) for parts, faults in reply["outcomes"]]
+        if any(len(x.parts) != len(question["returns"]) and (x.parts or not x.faults) for x in outcomes):
+            raise Stopped(step, "interfered with the grader")  # a result that is left out is not a right one
+        failed = failed_cases(outcomes, wrong_parts(question, outcomes))
+        went = [_RIGHT if n not in failed else _WRONG if x.parts else _RAISES for n, x in enumerate(outcomes)]
+        return _Attempt(assess(question, outcomes), went, outcomes)
 
-    def _begin(self, step: str, answer: _Answer) -> None:
-        self.log.write(step=step, kind=ANSWER, cell=answer.cell, question=answer.name)
+    def _passes(self, answer: _Answer, attempt: _Attempt, step: Step, setting: _Setting) -> None:
+        answer.is_over = True
+        if self._lender.called.difference(self._earlier(answer.name)):
+            self.unconfirmed.append(answer.name)
+            return
+        doubts = self._doubts(step._replace(key=key(step.key, "watched")), setting, attempt.outcomes)
+        answer.is_right = not doubts and not setting.label
+        self._record(answer.name, Result(attempt.verdict, answer.cell, doubts))
 
-    def _task(self, answer: _Answer) -> tuple[dict[str, Any], Callable, Callable | None]:
-        question = self.sheet.questions[answer.name]
-        return question, answer.function, self._master.get(question["through"])
-
-    def _judge(self, answer: _Answer) -> Verdict:
-        try:
-            return judge(*self._task(answer))
-        except BaseException as error:
-            return Verdict(FAILED, f"It raised {describe(error)}")
-
-    def _outcome(self, answer: _Answer, number: int) -> int:
-        question, function, through = self._task(answer)
-        case = question["cases"][number]
-        with contextlib.suppress(BaseException):
-            if (outcome := call(question, function, through, case["arguments"])).parts:
-                return _WRONG if outcome.faults or wrong_parts({"cases": [case]}, [outcome]) else _RIGHT
-        return _RAISES
-
-    def _record_failure(self, answer: _Answer, verdict: Verdict) -> None:
-        outcomes = ((n, self._outcome(answer, n)) for n in range(len(self._task(answer)[0]["cases"])))
-        answer.case, answer.outcome = next((x for x in outcomes if x[1] != _RIGHT), (0, _WRONG))
-        self._record(
-            answer.name, Result(verdict, answer.cell, (), answer.case < self.sheet.seen[answer.name])
-        )
-
-    def _doubts(self, answer: _Answer, step: str) -> tuple[str, ...]:
-        repaired = [f"passes only if {self._repair}"] if self._repair else []
-        if (step := key(step, "watched")) in self.stopped:
+    def _doubts(self, step: Step, setting: _Setting, outcomes: list[Outcome]) -> tuple[str, ...]:
+        name, repaired = step.question, [f"passes only if {self._repair}"] if self._repair else []
+        if step.key in self._findings.stopped:
             return (*repaired, "could not be watched for shortcuts")
-        self._begin(step, answer)
-        found = shortcuts.ready_made(*self._task(answer), self.sheet.avoid[answer.name])
-        self._begin(step, answer)
-        if shortcuts.numerical(*self._task(answer), self._master[answer.name]):
+        right = [each for each in self._earlier(name) if self._is_right(each)]
+        arguments = (self._sheet.posed(name), setting.lent, setting.restore, right, self._sheet.avoid[name])
+        seen = self._lender.ask(step, setting.lent, "watch", *arguments, longest=10**4)
+        found = {f"calls {function}" for function in seen["calls"]}
+        exact = wire.decode(self._sheet.exact.get(name, []))
+        if seen["nudges"] or shortcuts.is_inexact(self._sheet.questions[name], outcomes, exact):
             found.add(shortcuts.NUMERICAL)
-        return (*repaired, *sorted(found.difference(self.sheet.allowed.get(answer.name, ()))))
+        return (*repaired, *sorted(found.difference(self._sheet.allowed.get(name, ()))))
 
     def _record(self, name: str, result: Result) -> None:
         """Keep the best result, and of equals the last from top to bottom."""
-        old = self.results.get(name)
+        if self._repair and result.verdict.status != PASSED:
+            return  # it would describe code that the student did not hand in
+        old = self._findings.results.get(name)
         if old is None or result.rank + self._is_first_reading > old.rank:
-            self.results[name] = result
-            self.log.write(result=name, verdict=result.verdict, doubts=result.doubts)
+            self._findings.results[name] = result

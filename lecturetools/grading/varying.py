@@ -61,7 +61,9 @@ def copying_report(master: Master) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, shipped.name)
         path.write_text(json.dumps({"cells": copied}), encoding="utf-8")
-        graded = mark_file(sheet, File(path.name, str(path)), Limits(), False)
+        graded = mark_file(
+            sheet, File(path.name, str(path)), Limits(sandbox=False), False
+        )  # the course's own code
     if "grading did not finish" in " ".join(graded.review):
         return f"The public solutions of {shipped.stem} could not be graded on {master.name}."
     passed = [name for name, verdict in graded.verdicts.items() if verdict.status == PASSED]

@@ -1,4 +1,5 @@
 import csv
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from lecturetools.grading.process import Limits
 from lecturetools.grading.submission import mark_file
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+HAS_SANDBOX = sys.platform != "win32"
 SHEETS = [
     "hw1_counts",
     "hw2_softmax",
@@ -47,7 +49,7 @@ check(centre)""",
     ### END SOLUTION""",
     "### BEGIN CHECK\ncheck.question(spread, inputs, points=2.5)\n### END CHECK\ncheck(spread)",
     "md:Why centre?",
-    "md:**Answer**\n\n### BEGIN SOLUTION\nA secret reason.\n### END SOLUTION",
+    "md:**Answer**\n\n### BEGIN SOLUTION (3 points)\nA secret reason.\n### END SOLUTION",
 ]
 CENTRE = "def centre(x):\n    return x - np.mean(x)"
 SPREAD = "def spread(x):\n    return max(abs(centre(x)))"
@@ -59,7 +61,7 @@ def centre_that(body):
 
 
 def grade(*arguments):
-    return main(["homework", "grade", *map(str, arguments)])
+    return main(["homework", "grade", *map(str, arguments), *["--no-sandbox"] * (not HAS_SANDBOX)])
 
 
 def rows_of(path):
@@ -67,13 +69,17 @@ def rows_of(path):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
 def marked(sheet, path, **limits):
-    return mark_file(sheet, File(path.name, str(path)), Limits(**limits))
+    return mark_file(sheet, File(path.name, str(path)), Limits(**{"sandbox": HAS_SANDBOX} | limits))
 
 
 @cache
 def shipped_sheet(name):
-    return proved(shipped(name).sheet(), Limits())
+    return proved(shipped(name).sheet(), Limits(sandbox=HAS_SANDBOX))
 
 
 @cache

@@ -24,7 +24,7 @@ def test_nothing_secret_is_handed_out(tiny, tmp_path):
     nbformat.write(master, tmp_path / "作业 1.ipynb")
     assert build(tmp_path / "作业 1.ipynb", out=tmp_path / "a" / "b") == 0
     files = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "a" / "b").iterdir()}
-    assert set(files) == {"作业 1.ipynb", "tiny.checks.json"}
+    assert set(files) == {"作业 1.ipynb", "tiny.checks.json", ".lecturelib-build.json"}
     assert not any(word in text for text in files.values() for word in ("secret", "mean", "np.median"))
     assert "puzzle==" in files["作业 1.ipynb"]
     nbformat.validate(nbformat.reads(files["作业 1.ipynb"], 4))
@@ -130,3 +130,13 @@ def test_the_master_in_the_docs_builds(tmp_path):
     cells = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert build(save(tmp_path / "m.ipynb", cells), out=tmp_path / "out") == 0
     assert "squared length" in (tmp_path / "out" / "hw_lengths.checks.json").read_text(encoding="utf-8")
+
+
+def test_building_again_replaces_a_blank_sheet_and_never_a_worked_one(tmp_path, capsys):
+    master, sheet = tmp_path / "hw.ipynb", tmp_path / "out" / "hw.ipynb"
+    for cells in (TINY, ["md:A correction.", *TINY]):
+        assert build(save(master, cells), out=sheet.parent) == 0
+    worked = sheet.read_bytes().replace(b"raise NotImplementedError", b"return 1")
+    sheet.write_bytes(worked)
+    assert b"A correction." in worked and build(master, out=sheet.parent) == 1
+    assert "has been changed" in capsys.readouterr().err and sheet.read_bytes() == worked

@@ -1,7 +1,9 @@
 """`lecturelib homework grade`, on a class that hands in everything that classes do."""
 
 import json
+import re
 from types import SimpleNamespace
+from urllib.parse import unquote
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
@@ -17,6 +19,7 @@ from tests.homework.conftest import (
     marked,
     rows_of,
     save,
+    text_of,
 )
 
 pytestmark = pytest.mark.slow
@@ -83,6 +86,32 @@ FULL_MARKS = {
         "import matplotlib.pyplot as plt",
         *centre_that("return x - plt.plot(x)[0].get_ydata().mean()"),
     ],
+    "compiled helper": [
+        "from numba import njit\n@njit(cache=True)\ndef mean(x):\n    return x.sum() / len(x)",
+        *centre_that("return x - mean(x)"),
+    ],
+    "pool": [
+        "from multiprocessing import Pool\nfrom concurrent.futures import ProcessPoolExecutor",
+        "with Pool(2) as pool, ProcessPoolExecutor() as other:\n"
+        " one = pool.map(abs, [-1])[0] * other.submit(abs, 1).result()",
+        *centre_that("return x - one * x.mean()"),
+    ],
+    "temporary file": centre_that(
+        "import tempfile; np.save(f := tempfile.TemporaryFile(), x); f.seek(0); return np.load(f) - x.mean()"
+    ),
+    "the course's data": [
+        "import lecturelib as ll\none = len(ll.load_corpus()) > 0",
+        *centre_that("return x - x.mean() * one"),
+    ],
+    "scikit-learn": [
+        "from sklearn.cluster import KMeans",
+        *centre_that("return x - KMeans(1).fit(x[:, None]).cluster_centers_[0]"),
+    ],
+    "other containers": [
+        SETUP,
+        "from collections import deque\ndef centre(x): return deque(x - x.mean())",
+        "def spread(x): return np.float32(np.abs(centre(x)).max())",
+    ],
     "own detrend": ["def detrend(x): return x - x.mean()", *centre_that("return detrend(x)")],
     "compares with library": ["import lecturelib as ll", *RIGHT, "ll.tokenize('a')"],
 }
@@ -95,7 +124,7 @@ ONLY_SPREAD = {
     ),
     "alias": ([*centre_that("return x"), "c = centre", SPREAD.replace("centre", "c")], "is wrong"),
     "stub": (centre_that("raise NotImplementedError"), "not attempted"),
-    "half done": (centre_that("y = x.mean()\n    raise NotImplementedError"), "returned None"),
+    "half done": (centre_that("y = x.mean()\n    raise NotImplementedError"), "It is not finished"),
     "kills": (centre_that("import os; os._exit(0)"), "ended or crashed"),
     "exits": (centre_that("exit()"), "SystemExit"),
     "asks": (centre_that("return input()"), "EOFError"),
@@ -111,6 +140,11 @@ IN_DOUBT = {
     "raise above": (centre_that("raise NotImplementedError\n    return x - x.mean()"), "3.5", "leftover"),
     "misspelt": ([SETUP, CENTRE.replace("centre", "center"), SPREAD], "2.5", "there is a center"),
     "never defined": (["if False:\n def centre(x): return x - x.mean()", SPREAD], "2.5", "does not define"),
+    "lost helper": (
+        ["@cached\ndef mean(x): return x.mean()", *centre_that("return x - mean(x)")],
+        "2.5",
+        "centre needs mean, and cell 1 fails to define it here (NameError: name 'cached'",
+    ),
     "own module": (["from mine import mean", *centre_that("return x - mean(x)")], "2.5", "module or file"),
     "deleted cell": ([SETUP, SCALED, PASSED_THEN, SPREAD], "2.5", "passed its check when the student"),
     "too long": ([*RIGHT, f"x = {[1] * 200_000}"], "3.5", "cell 6 is too large"),
@@ -201,6 +235,13 @@ def test_the_summary_counts_passes_and_named_mistakes(graded):
     passed = sum(row["centre"] == "1" for row in with_code)
     assert f"{passed} of {len(with_code)} passed" in graded.pages["summary"]
     assert "1 × That is the median." in graded.pages["summary"]
+    failed = sum("centre: failed" in page for page in map(text_of, (graded.out / "feedback").rglob("*.html")))
+    assert f"{failed - 1} × Failed, with no named cause." in graded.pages["summary"]
+
+
+def test_the_summary_links_to_every_students_page(graded):
+    links = re.findall(r'<a href="(feedback/[^"]*)"', graded.pages["summary"])
+    assert len(set(links)) == len(graded.rows) and all((graded.out / unquote(x)).is_file() for x in links)
 
 
 def test_every_student_has_a_row_and_a_page_and_an_untouched_submission(graded):

@@ -67,7 +67,10 @@ def zipped(files):
 def test_a_zip_is_read_in_place_with_the_zips_inside_it(tmp_path):
     inner = zipped({"work/hw.ipynb": b"inner", "work/data.txt": b"", "__MACOSX/._hw.ipynb": b""})
     (tmp_path / "all.zip").write_bytes(zipped({"doe_1_20_work.zip": inner, "../up.ipynb": b"up"}))
-    found = {x.name: x.files[0].read() for x in students_of(listed(tmp_path / "all.zip"))}
+    found = {}
+    for student in students_of(listed(tmp_path / "all.zip")):
+        with student.files[0].open() as stream:
+            found[student.name] = stream.read()
     assert found == {"doe_1": b"inner", "up": b"up"} and len(list(tmp_path.iterdir())) == 1
 
 
@@ -75,6 +78,7 @@ def test_page_names_are_safe_on_windows():
     names = page_names(
         ["con", "AUX.ipynb", "a/nul/b", "a:b?", "a*b?", "Ann", "ann", "../x", "é" * 200, "conrad"]
     )
+    names = {student: name.removeprefix("feedback/") for student, name in names.items()}
     assert list(names.values())[:4] == ["_con.html", "_AUX.ipynb.html", "a/_nul/b.html", "a_b_.html"]
     assert len({name.casefold() for name in names.values()}) == 10 and names["conrad"] == "conrad.html"
     assert all(".." not in name and len(name.encode()) < 130 for name in names.values())
@@ -99,7 +103,13 @@ PLAIN = "Class list\n\nname,number,points,hw2\nJo,7,8{}\nAl,8,7,{}\nX,78,,\n"
     ("text", "encoding", "column", "places", "values"),
     [
         (CANVAS, "utf-8", "hw2", ["doe_12_5_a.ipynb", "li_123_6_a.ipynb"], ["2.5", "0"]),
-        (MOODLE, "utf-8", "bewertung", [f"J_{n}_assignsubmission_file/a" for n in (7, 71)], ["2,5", "0"]),
+        (
+            MOODLE,
+            "utf-8",
+            "bewertung",
+            [f"Jo Doe_{n}_assignsubmission_file/a" for n in (7, 71)],
+            ["2,5", "0"],
+        ),
         (BLACKBOARD, "utf-16-le", "hw2", [BB(user, 1, "_a.ipynb") for user in ("jo", "wu")], ["2.5", "0"]),
         (PLAIN, "utf-8", "hw2", ["7.ipynb", "8/hw.ipynb"], [",2.5", "0"]),
     ],
@@ -115,7 +125,7 @@ def test_nothing_in_a_roster_is_guessed(tmp_path):
     (tmp_path / "r.csv").write_text(text, encoding="utf-8", newline="")
     everyone = students(*(f"{name}.ipynb" for name in ["jo", "3", "al", "bo/4", "bo/cy"]))
     content, problems = Roster(tmp_path / "r.csv", "hw").filled(
-        [(x, None if x.name == "cy" else 1) for x in everyone]
+        [(x, "has nothing to grade." if x.name == "cy" else 1) for x in everyone]
     )
     assert content.decode() == text
     assert [line[:14] for line in problems] == [
@@ -169,10 +179,17 @@ def test_a_coded_mark_replaces_and_any_other_adds():
     [
         ("anne,written,1,", "no student 'anne'.*'ann'"),
         ("7,written,1,", "Did you mean '007'"),
-        ("ann,essay,1,", "no question 'essay'. Use one of: centre, spread, written, adjustment, late"),
+        (
+            "ann,essay,1,",
+            "no question 'essay'. Use one of: centre, spread, written, adjustment, late, review",
+        ),
         ("ann,centre,nan,", "not a number"),
         ("ann,centre,2,", "is worth 1"),
         ("ann,centre,-1,", "under adjustment"),
+        ("007,written,25,", "is worth 3, so it cannot get 25"),
+        ("ann,late,2,", "Write a penalty as -2"),
+        ("ann,adjustment,-25,", "the whole sheet is worth 6.5"),
+        ("ann,review,3,", "takes the word ok"),
         ("ann,centre,0,5,Close", "too many cells"),
         ("ann,written,2,", "already has a mark for written, on line 2"),
     ],
@@ -188,9 +205,10 @@ def test_grade_mark_and_regrade(tiny, tmp_path, capsys):
     files = {"doe_12_5_hw.ipynb": right, "doe_LATE_12_6_hw-1.ipynb": wrong, "li_123_7_hw.ipynb": right}
     download, roster, out = tmp_path / "submissions.zip", tmp_path / "r.csv", tmp_path / "out"
     download.write_bytes(zipped(files | {"wu_99_8_a.ipynb": wrong, "wu_99_9_b.ipynb": right}))
-    roster.write_bytes(CANVAS.format("", "").encode())
+    export = CANVAS.replace("12.00", "6.50") + '"Wu, Bo",99,,,\r\n'
+    roster.write_bytes(export.format("", "").encode())
     command = [tiny, download, "--out", out, "--roster", roster, "--column", "hw2"]
-    assert grade(*command) == 0 and "wu_99 matches no row" in capsys.readouterr().out
+    assert grade(*command) == 0 and "Not in roster.csv: wu_99 needs review." in capsys.readouterr().out
     rows = rows_of(out / "grades.csv")
     assert list(rows["doe_12"].values())[-4:] == ["2.5", "late", "2", "doe_LATE_12_6_hw-1.ipynb"]
     assert rows["wu_99"]["score"] == "3.5" and "several notebooks" in rows["wu_99"]["status"]
@@ -205,10 +223,12 @@ def test_grade_mark_and_regrade(tiny, tmp_path, capsys):
     assert grade(*command) == 0  # without --marks
     assert (out / "marks.csv").read_bytes() == filled
     assert [rows_of(out / "grades.csv")["doe_12"][column] for column in ("score", "total")] == ["2.5", "4"]
-    assert (out / "roster.csv").read_bytes() == CANVAS.format("4", "3.5").encode()
+    assert (out / "roster.csv").read_bytes() == export.format("4", "3.5").encode()
     assert {path.stem for path in (out / "feedback").iterdir()} == {"doe_12", "li_123", "mine"}
     page = (out / "feedback" / "doe_12.html").read_text(encoding="utf-8")
-    assert all(text in page for text in ("Total: 4", "&lt;Good&gt;", "0.5 of 1", "-1 (late)", "It was late"))
+    expected = ["Total: 4 of 6.5", "&lt;Good&gt;", "answer: 2 of 3", "late work: -1", "It was late"]
+    assert all(text in page for text in expected)
+    assert "centre: marked by your instructor, 0.5 of 1" in page and "failed, 0 of 1" not in page
 
 
 @pytest.mark.slow

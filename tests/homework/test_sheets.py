@@ -185,7 +185,7 @@ def test_no_line_of_a_solution_is_handed_out(name):
     cells = nbformat.read(HANDOUTS / f"{name}.ipynb", 4).cells
     handed_out = "\n".join(cell.source for cell in cells) + check_file(name)
     master = "\n".join(cell["source"] for cell in shipped(name).cells)
-    hidden = re.findall(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", master, re.DOTALL)
+    hidden = re.findall(r"### BEGIN SOLUTION[^\n]*\n(.*?)### END SOLUTION", master, re.DOTALL)
     assert len(hidden) == len(shipped(name).public) + 1
     lines = [line.strip() for line in "\n".join(hidden).splitlines() if len(line.strip()) > 20]
     assert [line for line in lines if line in handed_out] == []

@@ -5,6 +5,7 @@ import inspect
 import numpy as np
 import pytest
 
+from lecturetools.classroom.checks.verdict import call
 from lecturetools.grading import shortcuts
 from lecturetools.grading.kernel import Kernel
 from tests.homework import answers
@@ -33,6 +34,15 @@ def task(name, source):
     return (master.hidden[name], kernel.names[name], definition.through), definition
 
 
+def is_numerical(given, definition):
+    question, _, through = given
+    theirs, exact = (
+        [call(question, function, through, case["arguments"]) for case in question["cases"]]
+        for function in (given[1], definition.solution)
+    )
+    return shortcuts.nudges(*given) or shortcuts.is_inexact(question, theirs, [x.parts for x in exact])
+
+
 @pytest.mark.parametrize(
     "step",
     [
@@ -45,11 +55,10 @@ def task(name, source):
 @pytest.mark.parametrize("tiny", [0, 1e-9])
 def test_finite_differences_are_noticed(step, tiny):
     given, definition = task("batch_loss", f"TINY = {tiny}" + LOSS.format(step))
-    assert shortcuts.numerical(*given, definition.solution)
+    assert is_numerical(given, definition)
 
 
-def test_so_are_differences_that_nudge_no_argument():
-    source = """
+UNNUDGED = """
 def batch_loss(V, U, centres, contexts):
     def loss(S):
         return (np.log(np.exp(S).sum(1)) - S[range(len(S)), contexts]).mean()
@@ -57,8 +66,11 @@ def batch_loss(V, U, centres, contexts):
     G = np.reshape([loss(S + h) - loss(S - h) for h in 1e-5 * np.eye(S.size).reshape(-1, *S.shape)], S.shape)
     return loss(S), np.eye(len(V))[centres].T @ G @ U / 2e-5, G.T @ V[centres] / 2e-5
 """
-    given, definition = task("batch_loss", source)
-    assert shortcuts.numerical(*given, definition.solution)
+
+
+def test_so_are_differences_that_nudge_no_argument():
+    given, definition = task("batch_loss", UNNUDGED)
+    assert is_numerical(given, definition)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +79,7 @@ def batch_loss(V, U, centres, contexts):
 )
 def test_an_exact_gradient_with_less_precision_is_not(old, new):
     given, definition = task("batch_loss", inspect.getsource(answers).replace(old, new))
-    assert not shortcuts.numerical(*given, definition.solution)
+    assert not is_numerical(given, definition)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +98,7 @@ def test_an_exact_gradient_with_less_precision_is_not(old, new):
 )
 def test_a_forbidden_function_is_noticed_under_any_name(name, source, used):
     given, definition = task(name, source)
-    assert f"calls {used}" in shortcuts.ready_made(*given, definition.avoid)
+    assert used in shortcuts.ready_made(*given, definition.avoid)
 
 
 def test_the_flag_reaches_the_status_unless_an_honest_answer_follows(tmp_path):
@@ -96,3 +108,8 @@ def test_the_flag_reaches_the_status_unless_an_honest_answer_follows(tmp_path):
     cells += ["from scipy.special import *", inspect.getsource(answers)]
     submission = marked(shipped_sheet("hw2_softmax"), save(tmp_path / "a.ipynb", cells))
     assert (submission.score, submission.status) == (12, "ok")
+
+
+def test_the_last_digits_cross_to_the_grader(tmp_path):
+    submission = marked(shipped_sheet("hw2_softmax"), save(tmp_path / "a.ipynb", [UNNUDGED]))
+    assert submission.status == "needs review: batch_loss seems to find its gradient by finite differences"

@@ -1,6 +1,7 @@
 """The limits on a student's code, and ending the grader early."""
 
 import contextlib
+import os
 import signal
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import pytest
 from lecturetools.grading.files import File
 from lecturetools.grading.process import Limits
 from lecturetools.grading.submission import mark_file
-from tests.homework.conftest import RIGHT, centre_that, marked, save
+from tests.homework.conftest import HAS_SANDBOX, RIGHT, centre_that, marked, save
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +50,9 @@ def test_a_huge_submission_is_flagged_and_stays_out_of_the_grader(sheet, tmp_pat
     tracemalloc.start()
     try:
         first = marked(sheet, pasted)
-        second = mark_file(sheet, File("b.ipynb", str(tmp_path / "b.zip"), ["b.ipynb"]), Limits())
+        second = mark_file(
+            sheet, File("b.ipynb", str(tmp_path / "b.zip"), ["b.ipynb"]), Limits(sandbox=HAS_SANDBOX)
+        )
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -65,17 +68,19 @@ def is_alive(process):
 
 # On Windows, terminate() and kill() are the same, and Ctrl-C cannot be sent to one process.
 @pytest.mark.parametrize("way", ["terminate", "kill", *["interrupt"] * (sys.platform != "win32")])
-def test_ending_the_grader_ends_the_students_code(tiny, tmp_path, way):
-    started = tmp_path / "started"
-    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
-    body = f"import subprocess, sys; {child}; open({str(started)!r}, 'w')\n    while True: pass"
+@pytest.mark.parametrize("sandbox", sorted({False, HAS_SANDBOX}))
+def test_ending_the_grader_ends_the_students_code(tiny, tmp_path, way, sandbox):
+    (scratch := tmp_path / "scratch").mkdir()
+    child = "" if sandbox else "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)']); "
+    body = f"import subprocess, sys; {child}open('started', 'w')\n    while True: pass"
     save(tmp_path / "class" / "a.ipynb", centre_that(body))
     # A test run in the background inherits a Ctrl-C that is ignored.
     program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     program += "from lecturetools.cli import main; exit(main())"
     arguments = ["homework", "grade", tiny, tmp_path / "class", "--out", tmp_path / "out", "--timeout", "999"]
-    with psutil.Popen([sys.executable, "-c", program, *arguments], stderr=subprocess.PIPE) as grader:
-        while not started.exists():
+    command = [sys.executable, "-c", program, *arguments, *["--no-sandbox"] * (not sandbox)]
+    with psutil.Popen(command, stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": str(scratch)}) as grader:
+        while not any((folder / "started").exists() for folder in scratch.iterdir()):
             assert grader.poll() is None
             time.sleep(0.05)
         family = [grader, *grader.children(recursive=True)]
@@ -86,4 +91,4 @@ def test_ending_the_grader_ends_the_students_code(tiny, tmp_path, way):
         survivors = [process for process in family if is_alive(process)]
         for process in survivors:
             process.kill()
-        assert len(family) >= 3 and not survivors and b"Traceback" not in grader.stderr.read()
+        assert len(family) >= 3 - sandbox and not survivors and b"Traceback" not in grader.stderr.read()

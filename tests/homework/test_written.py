@@ -2,6 +2,8 @@
 
 import base64
 import io
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,6 +59,16 @@ def test_maths_is_kept_from_markdown_and_html_stays_text():
     assert "javascript" not in html and "<img" not in html
 
 
+def test_the_tags_that_markdown_cannot_write_are_kept_and_no_others():
+    html = Markup().html(
+        "v<sub>c</sub><BR/>x<sup>*2*</sup> `<br>` <sub onclick=f()>a</sub> <u>open $a<br>$", {}
+    )
+    assert "v<sub>c</sub><br>x<sup><em>2</em></sup> <code>&lt;br&gt;</code> &lt;sub onclick" in html
+    assert "&lt;u&gt;open" in html and "a&lt;br&gt;</span>" in html
+    html = Markup().html('<img width=300 src="attachment:a b.png">', {"a b.png": png(9)})
+    assert html.count("<img") == 1 and "&lt;" not in html
+
+
 def test_large_pictures_are_scaled_and_then_rationed():
     markup, picture = Markup(), png(1500)
     shown = [markup.picture(picture, "") for _ in range(4)]
@@ -71,8 +83,11 @@ def test_the_pages_in_a_phones_browser(browser, tiny, tmp_path):  # noqa: F811
     answer = new_markdown_cell(text, attachments={"a b.png": png(600)})
     drawn = new_code_cell("plot(1)", outputs=[new_output("display_data", png(9))])
     name = "a_long_name_" * 6
-    save(tmp_path / f"{name}.ipynb", [*centre_that("return np.ones((9, 30))"), ASKED[-1], answer, drawn])
-    assert grade(tiny, tmp_path, "--out", tmp_path / "out") == 0
+    save(
+        tmp_path / "class" / f"{name}.ipynb",
+        [*centre_that("return np.ones((9, 30))"), ASKED[-1], answer, drawn],
+    )
+    assert grade(tiny, tmp_path / "class", "--out", tmp_path / "out") == 0
     page = browser.new_page(viewport={"width": 360, "height": 640}, is_mobile=True)
     for path in (f"feedback/{name}.html", "summary.html", "written.html"):
         page.goto((tmp_path / "out" / path).as_uri())
@@ -81,3 +96,17 @@ def test_the_pages_in_a_phones_browser(browser, tiny, tmp_path):  # noqa: F811
     assert page.locator(".math").first.locator("svg").count() and page.title() == "tiny: written answers"
     assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [600, 9]
     assert page.locator("a").count() == 0 and page.locator(".math").last.inner_text() == "x^"
+
+    (tmp_path / "out" / "marks.csv").write_text(
+        f"student,question,points,comment\n{name},written,1.5,See $y_1$", "utf-8"
+    )
+    assert grade(tiny, tmp_path / "class", "--out", tmp_path / "out") == 0
+    page.goto(
+        Path(shutil.copy(tmp_path / "out" / "feedback" / f"{name}.html", tmp_path)).as_uri()
+    )  # sent alone
+    page.wait_for_selector(".by-hand .math svg")
+    assert (
+        page.locator(".answer .math svg").count() and page.locator(".question").inner_text() == "Why centre?"
+    )
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [600, 9]
+    assert "1.5 of 3" in page.inner_text("body") and "Total: 4 of 6.5" in page.inner_text("body")

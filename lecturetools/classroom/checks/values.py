@@ -1,6 +1,6 @@
 """Arguments and results: stored as JSON, compared, and shown."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
@@ -57,9 +57,15 @@ def difference(expected: Any, got: Any, tolerance: float = 1e-4) -> str:
     return "" if expected is got or (isinstance(got, type(expected)) and got == expected) else "is wrong"
 
 
+def _holds_text(value: Any) -> bool:
+    """NumPy would pad every entry to the length of the longest text, which can fill the memory."""
+    is_nested = isinstance(value, Collection) and not hasattr(value, "shape")
+    return isinstance(value, str | bytes) or (is_nested and any(map(_holds_text, value)))
+
+
 def _numeric_difference(expected: np.ndarray, got: Any, tolerance: float) -> str:
     try:
-        numbers = np.asarray(got.toarray() if hasattr(got, "toarray") else got)
+        numbers = np.asarray(got.toarray() if hasattr(got, "toarray") else None if _holds_text(got) else got)
     except ValueError:  # rows of unequal length
         numbers = np.array(None)
     if numbers.dtype.kind not in _DTYPES:

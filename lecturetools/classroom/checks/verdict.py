@@ -91,24 +91,36 @@ def wrong_parts(question: Question, outcomes: list[Outcome]) -> list[tuple[int, 
     ]
 
 
-def _unwritten(name: str, error: NotImplementedError) -> str:
+def failed_cases(outcomes: list[Outcome], wrong: list[tuple[int, int]]) -> list[int]:
+    return sorted({c for c, _ in wrong} | {c for c, outcome in enumerate(outcomes) if outcome.faults})
+
+
+def unwritten(name: str, error: NotImplementedError) -> str:
+    """Why a function that raised NotImplementedError is not finished. It is empty for an untouched one."""
     frame, number = list(traceback.walk_tb(error.__traceback__))[-1]
     blank, lines = frame.f_code.co_name, linecache.getlines(frame.f_code.co_filename)
     raised, *below = [line for line in lines[number - 1 :] if line.strip()] or [""]
     body = takewhile(lambda line: line.startswith(raised[: raised.find("raise")] or " "), below)
     if any(line.split()[0] == "return" for line in body):
         return f"{blank} stops at `raise NotImplementedError`, above its `return`. Delete that line."
-    return "" if blank == name else f"It calls {blank}, which is not written."
+    if blank != name:
+        return f"It calls {blank}, which is not written."
+    is_begun = len(frame.f_locals) > frame.f_code.co_argcount + frame.f_code.co_kwonlyargcount
+    return "It is not finished: it still reaches `raise NotImplementedError`." if is_begun else ""
 
 
 def judge(question: Question, function: Callable, through: Callable | None) -> Verdict:
-    cases = question["cases"]
     try:
-        outcomes = [call(question, function, through, case["arguments"]) for case in cases]
+        outcomes = [call(question, function, through, case["arguments"]) for case in question["cases"]]
     except NotImplementedError as error:
-        return Verdict(BLANK, _unwritten(question["name"], error))
-    wrong = wrong_parts(question, outcomes)
-    failed = sorted({c for c, _ in wrong} | {c for c, outcome in enumerate(outcomes) if outcome.faults})
+        return Verdict(BLANK, unwritten(question["name"], error))
+    return assess(question, outcomes)
+
+
+def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
+    """The verdict on what a function returned for each case."""
+    cases, wrong = question["cases"], wrong_parts(question, outcomes)
+    failed = failed_cases(outcomes, wrong)
     if not failed:
         return Verdict(PASSED, f"Right on all {len(cases)} inputs.")
 
