@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 from lecturetools.grading.downloads import BLACKBOARD, CANVAS, MOODLE, Student
 from lecturetools.grading.table import Row, Table
@@ -59,7 +60,8 @@ class Matcher:
 
     def _has_canvas_name(self, row: Row, student: Student) -> bool:
         """Canvas writes "Doe, Jo" as doejo. An export may have the names in the other order."""
-        name, whole = _letters(student.given_name), " ".join(row.texts[: self.columns("id")[0]])
+        columns = self.columns("student") or range(self.columns("id")[0])
+        name, whole = _letters(student.given_name), " ".join(map(row.at, columns))
         spellings = [_letters(x) for x in (whole, whole.encode("ascii", "ignore").decode())]
         return bool(name) and any(x.startswith(name) or sorted(x) == sorted(name) for x in spellings)
 
@@ -82,9 +84,11 @@ class Matcher:
         parts = {_letters(part) for part in re.split(r"[_+-]", student.files[0].stem)} - {""}
         of_ids = [n for n, heading in enumerate(self._headings) if _ID_HEADING.search(heading)]
         names = {part for part in parts if part.isalpha()}
+        cells = Counter(text for row in self._rows for text in {*map(_letters, row.texts)})
+        own = {name for name in names if len(name) > 1 and cells[name] == 1}  # and not a section's name
         return [
             row
             for row in self._rows
             if any(_letters(row.at(n)) in parts - names for n in of_ids)
-            and any(_letters(text) in names for text in row.texts)
+            and any(_letters(text) in own for text in row.texts)
         ]

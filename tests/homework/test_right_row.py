@@ -64,6 +64,11 @@ def test_a_file_named_with_a_name_a_class_and_an_id_needs_both_name_and_id(tmp_p
     assert rows == ["20230001"] and problems == ["李四_1_20239999_hw2 matches no row of the roster."]
 
 
+def test_a_sections_name_is_not_a_students(tmp_path):
+    roster = roster_of(tmp_path, "id,name,section,hw\n7,Al,red,\n8,Bo,red,\n")
+    assert filled(roster, "cy-red-7.ipynb")[0] == [] and filled(roster, "al-red-7.ipynb")[0] == ["7"]
+
+
 def test_a_number_in_a_students_own_file_name_is_no_attempt():
     assert described("doejo_1_50_homework-2.ipynb")["doejo_1"][2] == 1
 
