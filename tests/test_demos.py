@@ -269,10 +269,8 @@ def test_the_explorer_names_its_model_and_keeps_no_picture_of_another():
     assert demo.problem and not texts(demo)
 
 
-def test_ngrams_are_filtered_by_the_whole_word():
-    demo = demos.shared_ngrams(ll.WordVectors(["motel", "hotel", "japan", "raccoon", SLUR], np.eye(5)))
-    move(demo, {"first": "japan", "second": "raccoon"})
-    assert {"jap", "coon"} <= {text.get_text() for text in texts(demo)}
+def test_a_slur_is_not_spelt_out_in_ngrams():
+    demo = demos.shared_ngrams(ll.WordVectors(["motel", "hotel", SLUR], np.eye(3)))
     move(demo, {"first": SLUR})
     assert "word filter" in demo.problem and SLUR[:3] not in on_screen(demo)
 
@@ -328,14 +326,42 @@ def test_the_map_keeps_clusters_and_says_how_much_it_keeps():
     assert share_kept(demo.unit, np.random.default_rng(0).permutation(demo.xy)) < 0.5
 
 
-def test_the_maps_search_finds_true_neighbours_on_it_or_off_it():
+def test_the_map_lists_true_neighbours_and_draws_a_word_only_where_it_was_projected():
     vectors = clusters(11)
     demo = demos.word_map(vectors, limit=25)
     demo.controls["word"].value = "w30"
     word, *near = demo.canvas.found
     assert [(each["word"], each["cosine"]) for each in near] == vectors.most_similar("w30", k=10)
-    assert {each["word"] for each in near if each["mapped"]} == {"w22", "w23", "w24"} and not word["mapped"]
-    assert np.linalg.norm(demo.xy - (word["x"], word["y"]), axis=1).argmin() >= 22
+    placed = {each["word"]: each["place"] for each in demo.canvas.found if each["place"]}
+    assert placed == {f"w{n}": pytest.approx(demo.xy[n], abs=1e-4) for n in (22, 23, 24)}
+    drawn = np.vstack([line.get_xydata() for line in demo._canvas.figure.axes[0].lines])
+    assert {*map(tuple, drawn)} == {*map(tuple, demo.canvas.scene["places"])}
+    demo._clicked(None, {"listed": 4}, [])
+    assert demo.controls["word"].value == near[3]["word"]
+
+
+def test_the_map_shows_its_question_and_needs_no_chinese_font(monkeypatch):
+    monkeypatch.setattr(theme, "CHINESE_FONT", [])
+    monkeypatch.setitem(theme.THEME, "font.family", ["DejaVu Sans"])
+    demo = demos.word_map(ll.WordVectors(["北京", "上海", "音乐"], np.eye(3)))
+    assert "Noto" not in demo.line.value
+    assert demo.ask("Where?").widget.children[-1] is demo.image and "Where?" in on_screen(demo)
+    demo.buttons["show"].click()
+    assert demo.widget.children[-1] is demo.canvas
+
+
+def test_an_unexpected_error_leaves_no_old_picture():
+    demo = Demo("Move.", lambda figure, n: figure.text(0, 0, str(1 / n)), {"n": slider("n", 1, 0, 9)})
+    with pytest.raises(ZeroDivisionError):
+        move(demo, {"n": 0})
+    assert not texts(demo) and "ZeroDivisionError" in demo.line.value
+
+
+@pytest.mark.parametrize("scores", [[-5, -20, -90, -30], [0.1, -20, -90, -30], [5, 20, 90, 30]])
+def test_the_blanks_scores_stay_in_the_picture(scores):
+    demo = demos.fill_the_blank(ll.WordVectors(list("abcd"), np.ones((4, 1)), context=np.c_[scores[::-1]]))
+    bars = demo._canvas.figure.axes[1]
+    assert len(bars.texts) == 3 and all(text.get_window_extent().x1 < 1000 for text in bars.texts)
 
 
 def test_the_live_map_masks_a_slur_even_when_it_is_clicked():

@@ -85,7 +85,7 @@ def test_few_words_of_the_corpus_are_masked_and_no_common_one():
 def test_what_wordnet_calls_an_ethnic_slur_is_masked_unless_it_is_usually_innocent():
     synsets = ll.load_wordnet().synset("ethnic_slur.n.01").in_usage_domains()
     left = {lemma for synset in synsets for lemma in synset.lemma_names() if shown(lemma) == lemma}
-    assert left == set("boy Guinea Mick Mickey nigra Paddy spade spick taco Tom Uncle_Tom".split())
+    assert left == set("boy Guinea Mick Mickey Paddy spade taco Tom".split())
 
 
 def test_a_word_is_masked_before_it_is_cut():

@@ -22,7 +22,10 @@ def load_wordnet() -> Any:
     return wordnet
 
 
+def gloss_line(synset: Any) -> str:
+    """A synset's lemmas, its definition and its examples."""
+    return "; ".join([*synset.lemma_names(), synset.definition(), *synset.examples()])
+
+
 def gloss_lines() -> Iterator[str]:
-    """One line for each synset: its lemmas, its definition and its examples."""
-    for synset in load_wordnet().all_synsets():
-        yield "; ".join([*synset.lemma_names(), synset.definition(), *synset.examples()])
+    return map(gloss_line, load_wordnet().all_synsets())

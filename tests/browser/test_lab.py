@@ -32,6 +32,12 @@ MAPS = [
     "rows = np.repeat(np.eye(3), 3, axis=0) + np.random.default_rng(0).normal(0, 0.1, (9, 3))\n"
     "demos.word_map(ll.WordVectors(words, rows))",
 ]
+# Where the map next draws a word's bold label.
+LIT_LABEL = """(canvas, word) => new Promise((resolve) => {
+    const pen = canvas.getContext('2d'), stroke = pen.strokeText;
+    pen.strokeText = (text, x, y) => (text == word && resolve([x, y]), stroke.call(pen, text, x, y));
+    canvas.onpointerleave();
+})"""
 DEMO_CELLS = {
     f"{row:02}-{found[1]}": row
     for row, cell in enumerate(PODIUM.cells)
@@ -262,7 +268,9 @@ def test_the_word_map_zooms_pans_hovers_and_searches_with_no_network(maps, serve
     page.mouse.move(x, y)
     expect(canvas).to_have_attribute("title", re.compile("^Click for"))
     word = canvas.get_attribute("title").split()[-1]
+    page.keyboard.down("Control")
     page.mouse.wheel(0, -400)
+    page.keyboard.up("Control")
     page.mouse.move(0, 0)
     zoomed = picture(page, canvas, other_than=whole)
     assert canvas.bounding_box() == place  # the page did not scroll
@@ -288,6 +296,47 @@ def test_the_word_map_zooms_pans_hovers_and_searches_with_no_network(maps, serve
     expect(canvas).to_have_attribute("aria-label", re.compile("up: coffee,.* tea"), timeout=1000 * PATIENCE)
     page.screenshot(path=screenshots / "map-found.png")
     assert all(url.removeprefix("blob:").startswith((server["url"], "data:")) for url in asked)
+
+
+def test_a_click_on_a_lit_or_listed_neighbour_chooses_that_word(maps):
+    page, _ = maps
+    demo = show_demo(page, 0)
+    canvas, box = demo.locator("canvas"), demo.locator("input[type=text]")
+    box.fill("king")
+    box.press("Enter")
+    expect(canvas).to_have_attribute("aria-label", re.compile("up: king,"), timeout=1000 * PATIENCE)
+    x, y = canvas.evaluate(LIT_LABEL, "queen")
+    canvas.click(position={"x": x, "y": y})
+    expect(canvas).to_have_attribute("aria-label", re.compile("up: queen,"), timeout=1000 * PATIENCE)
+    last = canvas.get_attribute("aria-label").split()[-1].rstrip(".")
+    canvas.click(position={"x": canvas.bounding_box()["width"] - 100, "y": 270})
+    expect(box).to_have_value(last, timeout=1000 * PATIENCE)
+
+
+def test_the_word_map_leaves_the_wheel_and_shift_enter_to_the_notebook(maps):
+    page, _ = maps
+    canvas = show_demo(page, 1).locator("canvas")
+    place = canvas.bounding_box()
+    page.mouse.move(place["x"] + 300, place["y"] + 200)
+    page.mouse.wheel(0, -100)
+    wait_until(lambda: canvas.bounding_box()["y"] > place["y"])
+
+    canvas = show_demo(page, 0).locator("canvas")
+    canvas.click(position={"x": canvas.bounding_box()["width"] - 5, "y": 420})
+    for key in ("0", "0", "ArrowDown"):  # JupyterLab would restart the kernel, and move to the next cell
+        page.keyboard.press(key)
+    assert page.evaluate(f"{PANEL}.content.activeCellIndex") == 0 and not page.locator(".jp-Dialog").count()
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function(f"{PANEL}.content.widgets[0].model.executionCount == 3")
+
+
+def test_the_word_map_keeps_the_size_of_its_type_in_a_narrow_window(maps, screenshots):
+    page, _ = maps
+    page.set_viewport_size({"width": 700, "height": 1000})
+    canvas = show_demo(page, 0).locator("canvas")
+    wait_until(lambda: canvas.evaluate("map => map.width == map.clientWidth && map.width < 525"))
+    page.screenshot(path=screenshots / "map-narrow.png")
+    page.set_viewport_size(SCREEN)
 
 
 def test_the_word_map_takes_chinese_and_keeps_markup_as_text(maps, screenshots):

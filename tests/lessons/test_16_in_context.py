@@ -137,3 +137,13 @@ def test_the_demo_explains_what_it_cannot_read_and_crops_a_long_sentence():
     assert "far words not drawn" in demo._canvas.figure.texts[0].get_text()
     demo.update(lambda: [setattr(demo.controls[name], "value", "🐸") for name in ("word", "first", "second")])
     assert "no pieces" in demo.problem
+
+
+def test_the_demo_takes_a_word_with_an_apostrophe(lesson):
+    reading, (X, _) = read(lesson.minilm, "don't", "I don't know"), lesson.read("I don't know")
+    assert reading.words == ["[CLS]", "i", "don't", "know", "[SEP]"]
+    assert reading.vectors == pytest.approx(lesson.unit(X[:, 2:5].mean(axis=1)), abs=1e-5)
+    assert reading.attention.sum(axis=2) == pytest.approx(1, abs=1e-5)
+    demo, typed = demos.word_in_context(), {"word": "Don't", "first": "I don’t know", "second": "don't go"}
+    demo.update(lambda: [setattr(demo.controls[name], "value", text) for name, text in typed.items()])
+    assert not demo.problem

@@ -73,5 +73,22 @@ def test_the_demo_says_what_it_takes(engines):
         demos.search(engines)
 
 
-def test_the_demo_names_an_engine_that_gives_too_few_scores():
-    assert "'short' did not" in demos.search({"short": lambda query: [1.0]}).problem
+def test_the_demo_says_what_is_wrong_with_an_engine_in_place_of_its_hits():
+    articles = ll.load_articles()
+
+    def whole_text(query):
+        if query == "fail":
+            raise KeyError(query)
+        return [ll.tokenize(text).count(query) if query in text else 0 for text in articles]
+
+    demo = demos.search({"mine": whole_text, "short": lambda query: [1.0], "nan": lambda _: [np.nan] * 3580})
+    assert sum("must give a number for each" in text for text in on_screen(demo)) == 2
+    demo.controls["query"].value = "glacier"
+    assert "elsewhere: glacier" in on_screen(demo)[2] and "no word in common" not in " ".join(on_screen(demo))
+    demo.controls["query"].value = "fail"
+    assert on_screen(demo)[:3] == ["mine", "It raised KeyError: 'fail'", "short"]
+
+
+def test_the_demo_shows_a_best_score_of_0_among_negative_ones():
+    demo = demos.search({"minus a distance": lambda query: -abs(np.arange(3580) - 600)})
+    assert "heroin" in on_screen(demo)[1]

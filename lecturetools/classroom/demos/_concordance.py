@@ -7,8 +7,9 @@ import ipywidgets as widgets
 import regex
 from matplotlib.figure import Figure
 
-from lecturelib._support.text import normalize
+from lecturelib._support.text import normalize, tokenize
 from lecturetools.classroom.demos.base import Demo, slider, text_box
+from lecturetools.classroom.demos.offensive_entries import hidden_quotations
 from lecturetools.classroom.demos.typed import typed_word
 from lecturetools.classroom.display.words import columns, drawn, label, shown
 from lecturetools.data.news import load_articles
@@ -16,7 +17,7 @@ from lecturetools.data.news import load_articles
 LINES = 9
 SIDE = 38  # characters of context on each side
 WIDEST = 42  # Latin letters
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}"
 _SPACED_LETTER = rf"[^\W{_UNSPACED}]"
 
 
@@ -74,6 +75,9 @@ def concordance(texts: Iterable[str] | None = None) -> Demo:
     given = load_articles() if texts is None else list(texts) if isinstance(texts, Iterable) else []
     if isinstance(texts, str) or not given or not all(isinstance(text, str) for text in given):
         raise TypeError("Give a list of texts, such as ['The first article.', 'The second.'].")
+    if texts is not None:  # they may be WordNet's definitions
+        hidden = hidden_quotations()
+        given = [text for text in given if not (text.isascii() and tuple(tokenize(text[:2000])) in hidden)]
     clean = [" ".join(normalize(text, lowercase=False).split()) for text in given]
     folded = [text.lower() for text in clean]
     has_banking = occurrences(clean, folded, "banking")

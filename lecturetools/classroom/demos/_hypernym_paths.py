@@ -8,20 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lecturetools.classroom.demos.base import Demo, menu, text_box
+from lecturetools.classroom.demos.offensive_entries import is_hidden
 from lecturetools.classroom.demos.typed import typed_word
 from lecturetools.classroom.display.theme import GREY
-from lecturetools.classroom.display.word_filter import is_masking
+from lecturetools.classroom.display.word_filter import MASK
 from lecturetools.classroom.display.words import label, shown
 from lecturetools.data.wordnet import load_wordnet
 
-OFFENSIVE = {"disparagement.n.01", "ethnic_slur.n.01", "obscenity.n.02"}
 ROWS = 13  # as many as fit at 13 points
 
 
 def _senses(word: str) -> list[Any]:
-    synsets = load_wordnet().synsets(word, "n")
-    hidden = OFFENSIVE if is_masking() else set()
-    senses = [s for s in synsets if hidden.isdisjoint(usage.name() for usage in s.usage_domains())]
+    senses = [synset for synset in load_wordnet().synsets(word, "n") if not is_hidden(synset)]
     if not senses:
         typed = shown(word.replace("_", " "), 40)
         raise ValueError(f"There is no noun {typed!r} to show. Try an English noun, such as motel.")
@@ -43,7 +41,8 @@ def closest_climbs(senses_a: list[Any], senses_b: list[Any]) -> tuple[list[Any],
 
 
 def _names(synsets: list[Any], most: int) -> list[str]:
-    names = [label(synset.lemma_names()[0].replace("_", " "), 24) for synset in synsets]
+    lemmas = [MASK if is_hidden(synset) else synset.lemma_names()[0] for synset in synsets]
+    names = [label(lemma.replace("_", " "), 24) for lemma in lemmas]
     return names if len(names) <= most else [names[0], f"({len(names) - most + 1} more)", *names[2 - most :]]
 
 

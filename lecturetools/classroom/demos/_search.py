@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -23,7 +24,13 @@ from lecturetools.data.trained import load_model
 Engine = Callable[[str], np.ndarray]
 OPENING_WORDS = 20  # as in lesson 17, so that the two share MiniLM's stored vectors
 HITS, LINE = 4, 34
-NOTHING = "It knows none of these words, so it finds nothing."
+NOTHING = "It scores every article 0, so it finds nothing."
+
+
+class Article(NamedTuple):
+    title: str
+    opening: set[str]  # its first words
+    text: str
 
 
 def _course_engines(openings: list[str]) -> dict[str, Engine]:
@@ -44,28 +51,45 @@ def _course_engines(openings: list[str]) -> dict[str, Engine]:
     return engines
 
 
-def _draw(
-    engines: Mapping[str, Engine], titles: list[str], bags: list[set[str]], figure: Figure, query: str
-) -> None:
+def _hits(engine: Engine, query: str, count: int) -> tuple[dict[int, float], str]:
+    """The best articles with their scores, and what to say if there is none."""
+    try:
+        scores = np.asarray(engine(query), dtype=float)
+    except Exception as error:  # it may be the user's own, and the other engines still have their hits
+        return {}, f"It raised {type(error).__name__}: {error}"
+    if scores.shape != (count,) or np.isnan(scores).any():
+        return {}, f"It must give a number for each of the {count:,} articles, and it did not."
+    # Where no score is negative, 0 means no match. Minus a distance is 0 for the best match of all.
+    best = [n for n in np.argsort(-scores, kind="stable")[:HITS] if scores[n] or scores.min() < 0]
+    return {n: scores[n] for n in best}, NOTHING
+
+
+def _in_common(words: list[str], opening: set[str], whole: str) -> str:
+    """We cannot know how much of an article an engine reads, so say where the words are."""
+    if shared := [word for word in words if word in opening]:
+        return f"has {', '.join(shared)}"
+    tokens = set(tokenize(whole))
+    shared = [word for word in words if word in tokens]
+    return f"elsewhere: {', '.join(shared)}" if shared else "no word in common"
+
+
+def _draw(engines: Mapping[str, Engine], articles: list[Article], figure: Figure, query: str) -> None:
     words = list(dict.fromkeys(typed_tokens(query)))
     if not words:
         raise ValueError("Type a few words to search for, then press Enter.")
     figure.set_layout_engine("none")
     for column, (name, engine) in enumerate(engines.items()):
-        scores, x = np.asarray(engine(query)), 0.01 + column / 3
-        if scores.shape != (len(titles),):
-            raise ValueError(f"Give a score for each of the {len(titles):,} articles. {name!r} did not.")
+        (hits, why_none), x = _hits(engine, query, len(articles)), 0.01 + column / 3
         figure.text(x, 0.94, label(name, 28), weight="bold", size=14)
-        hits = [n for n in np.argsort(-scores, kind="stable")[:HITS] if scores[n]]
         if not hits:
-            figure.text(x, 0.89, textwrap.fill(NOTHING, LINE), size=12, va="top", style="italic")
-        for place, n in enumerate(hits):
-            y, shared = 0.89 - 0.205 * place, ", ".join(word for word in words if word in bags[n])
-            title = textwrap.fill(shown(titles[n]), LINE, max_lines=2, placeholder="…")
+            figure.text(x, 0.89, textwrap.fill(label(why_none, 200), LINE), size=12, va="top", style="italic")
+        for place, (n, score) in enumerate(hits.items()):
+            y, (title, opening, text) = 0.89 - 0.205 * place, articles[n]
+            note = f"{score:z.2f}   {_in_common(words, opening, f'{title} {text}')}"
+            title = textwrap.fill(shown(title), LINE, max_lines=2, placeholder="…")
             figure.text(x, y, label(title, 2 * LINE + 1), size=12, va="top")
-            note = f"{scores[n]:.2f}   " + (f"has {shared}" if shared else "no word in common")
             figure.text(x, y - 0.11, label(note, LINE), size=12, va="top", color=GREY)
-    if unmatched := [word for word in words if not any(word in bag for bag in bags)]:
+    if unmatched := [word for word in words if not any(word in each.opening for each in articles)]:
         figure.text(0.01, 0.02, label(f"In no article's opening: {', '.join(unmatched)}", 90), size=12)
 
 
@@ -76,17 +100,20 @@ def search(engines: Mapping[str, Engine] | None = None) -> Demo:
     """
     if engines is not None and not (isinstance(engines, Mapping) and 1 <= len(engines) <= 3):
         raise ValueError('Give one to three functions by name, such as {"mine": scores_for_a_query}.')
-    openings = [" ".join(article.split()[:OPENING_WORDS]) for article in load_articles()]
-    titles = [headline or opening for headline, opening in zip(load_headlines(), openings, strict=True)]
-    hint = "Type a query and press Enter. Each hit shows its headline, but its first 20 words were searched."
+    texts = load_articles()
+    openings = [" ".join(text.split()[:OPENING_WORDS]) for text in texts]
+    articles = [
+        Article(headline or opening, set(tokenize(opening)), text)
+        for headline, opening, text in zip(load_headlines(), openings, texts, strict=True)
+    ]
     chosen = engines or _course_engines(openings)
-    if not engines and "MiniLM" not in chosen:
-        hint = (
-            "Type a query and press Enter. MiniLM is missing: to fetch it, run lecturelib data --get minilm"
-        )
+    if engines:
+        hint = '"Elsewhere" means outside an article\'s first 20 words.'
+    elif "MiniLM" in chosen:
+        hint = "Each hit shows its headline, but its first 20 words were searched."
+    else:
+        hint = "MiniLM is missing: to fetch it, run lecturelib data --get minilm"
+    controls = {"query": text_box("query", "glacier melting", width=600)}
     return Demo(
-        hint,
-        partial(_draw, chosen, titles, [set(tokenize(opening)) for opening in openings]),
-        {"query": text_box("query", "glacier melting", width=600)},
-        height=4.4,
+        f"Type a query and press Enter. {hint}", partial(_draw, chosen, articles), controls, height=4.4
     )

@@ -39,7 +39,7 @@ def _draw_tiles(figure: Figure, top: float, grams: list[str], shared: set[str]) 
         for place, gram in enumerate(row):
             colour, edge = (SHARED, "black") if gram in shared else (UNSHARED, "none")
             box = {"facecolor": colour, "edgecolor": edge, "pad": 2.5}
-            # The filter has judged the whole word, and a piece of an innocent word is innocent.
+            # `filter_lines` blots out a piece that spells a slur, and the tile keeps its size.
             figure.text(0.02 + step * place, y, drawn(gram), family=family, size=13, bbox=box)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from lecturelib._support.text import normalize
 from lecturelib.models.transformer import HEADS, LAYERS
 from lecturelib.vectors import WordVectors, unit_rows
 from lecturetools.classroom.demos.base import Demo, menu, text_box
@@ -30,12 +31,15 @@ class Reading(NamedTuple):
 def read(model: MiniLM, word: str, sentence: str) -> Reading:
     """A word of several pieces has their mean vector, and gets the sum of their weights."""
     ids, words = model.ids(model.tokenize(sentence)), ["[CLS]", *model.words(sentence), "[SEP]"]
-    if word not in words:
+    parts = model.words(word)  # MiniLM reads "don't" as three words
+    place = next((n for n in range(1, len(words) - 1) if words[n : n + len(parts)] == parts), None)
+    if place is None:
         raise ValueError(f'Type two sentences that both have the word "{word[:30]}", then press Enter.')
     if "[UNK]" in model.tokenize(word):
         raise ValueError("MiniLM has no pieces to spell that word with. Try another.")
-    starts = [0, *accumulate([1, *(len(model.tokenize(each)) - 2 for each in words[1:-1])])]
-    place = words.index(word)
+    starts = [0, *accumulate(len(model.tokenize(each)) - 2 for each in words[:-1])]
+    words[place : place + len(parts)] = ["".join(parts)]
+    del starts[place + 1 : place + len(parts)]
     own = slice(starts[place], starts[place + 1])
     vectors, attention = [model.weights["embeddings.word_embeddings.weight"][ids[own]].mean(axis=0)], []
     for X, A in model.layers(ids[None]):
@@ -64,10 +68,11 @@ def _weights(ax: Axes, reading: Reading, weights: np.ndarray) -> int:
 def _draw(
     model: MiniLM, table: WordVectors, figure: Figure, word: str, first: str, second: str, head: int | str
 ) -> None:
-    if len(model.words(word)) != 1:
+    word, first, second = (normalize(text, lowercase=False) for text in (word, first, second))
+    if len(word.split()) != 1 or not model.words(word):
         raise ValueError("Type one word in the first box, then press Enter.")
-    [word] = model.words(word)
     readings = [read(model, word, sentence) for sentence in (first, second)]
+    word = readings[0].words[readings[0].place]
     words, hidden = table.words, 0
     figure.set_layout_engine("none")
     for reading, bottom in zip(readings, (0.51, 0.075), strict=True):

@@ -22,13 +22,14 @@ from lecturetools.classroom.demos.base import Demo, text_box
 from lecturetools.classroom.demos.inputs import vectors_or_default
 from lecturetools.classroom.demos.typed import typed_word
 from lecturetools.classroom.display.theme import GREY
-from lecturetools.classroom.display.words import columns, label, shown
+from lecturetools.classroom.display.word_filter import masked
+from lecturetools.classroom.display.words import columns, hearing_font_advice, label, shown
 from lecturetools.data.cache import remembered
 from lecturetools.data.published import load_published
 
 NEIGHBOURS = 10
 LIT = "#00795A"
-HINT = "Drag to pan, scroll to zoom, and click or type a word. Gaps between clusters mean little."
+HINT = "Drag to pan, Ctrl+scroll to zoom, and click or type a word. Gaps between clusters mean little."
 # A low perplexity and few iterations: the map is for close neighbours, and has to open in seconds.
 _TSNE = {"perplexity": 8, "early_exaggeration": 4, "max_iter": 400, "angle": 1.0, "random_state": 0}
 
@@ -66,7 +67,7 @@ def share_kept(unit: np.ndarray, xy: np.ndarray) -> float:
 
 class _Canvas(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    scene = traitlets.Dict().tag(sync=True)
+    scene: Any = traitlets.Dict().tag(sync=True)
     found: Any = traitlets.List().tag(sync=True)
 
 
@@ -79,7 +80,8 @@ class WordMap(Demo):
         self.xy = layout(self.unit)
         self.kept = share_kept(self.unit, self.xy)
         self.note = (
-            f"t-SNE of {len(self.words):,} words.\nIt keeps {self.kept:.0%} of their\nnearest neighbours."
+            f"○ Not on the map, which\nis t-SNE of {len(self.words):,} words.\n"
+            f"It keeps {self.kept:.0%} of their\nnearest neighbours."
         )
         # Common words get the first claim on room for a label, except such dull ones as "of" and "b".
         self.order = sorted(
@@ -89,56 +91,67 @@ class WordMap(Demo):
         usable = [word for word in self.words if word.split() == [word] and vectors[word].any()]
         opening = "music" if "music" in usable else (usable or self.words)[len(usable) // 10]
         super().__init__(HINT, self._draw, {"word": text_box("word", opening, width=260)}, height=4.4)
-        self.widget.children = (*self.widget.children[:-1], self.canvas)
         self.canvas.on_msg(self._clicked)
 
+    def ask(self, question: str) -> Demo:
+        self.widget.children = (*self.widget.children[:-1], self.image)
+        return super().ask(question)
+
     def _clicked(self, _: Any, message: dict[str, int], __: Any) -> None:
+        """`listed` is a place in the list of neighbours, and `word` is one in the scene."""
         if self._updating:
             return
-        word = self.words[self.order[message["word"]]]
-        if shown(word) == word:  # a masked word would be spelt out in the box
+        word = (
+            self.listed[message["listed"]] if "listed" in message else self.words[self.order[message["word"]]]
+        )
+        if masked(word) == word:  # a masked word would be spelt out in the box
             self.controls["word"].value = word
 
-    def search(self, word: str) -> list[dict[str, Any]]:
-        """The word, then its neighbours in the whole vocabulary. One off the map joins its nearest on it."""
-        found: list[dict[str, Any]] = []
-        for other, cosine in [(word, 1.0), *self.vectors.most_similar(word, k=NEIGHBOURS)]:
-            mapped = other in self.vectors and self.vectors.index(other) < len(self.words)
-            row = self.vectors.index(other) if mapped else (self.unit @ self.vectors[other]).argmax()
-            turn = 2 * np.pi * len(found) / (NEIGHBOURS + 1)  # so that guests of one word do not coincide
-            x, y = (self.xy[row] + (not mapped) * 0.022 * np.array([np.cos(turn), np.sin(turn)])).tolist()
-            found.append({"word": shown(other, 16), "cosine": cosine, "x": x, "y": y, "mapped": mapped})
-        return found
+    def _place(self, word: str) -> list[float] | None:
+        """Where t-SNE put the word. A word that it was not given has no place, and is not drawn."""
+        is_mapped = word in self.vectors and self.vectors.index(word) < len(self.words)
+        return self.xy[self.vectors.index(word)].astype(float).round(4).tolist() if is_mapped else None
 
     def _draw(self, figure: Figure, word: str) -> None:
-        found = self.search(typed_word(word, self.vectors))
+        word = typed_word(word, self.vectors)
+        nearest = [(word, 1.0), *self.vectors.most_similar(word, k=NEIGHBOURS)]
+        self.listed = [other for other, _ in nearest]
         names = [shown(self.words[row], 24) for row in self.order]
         places = self.xy[self.order].astype(float).round(4).tolist()
         self.canvas.scene = {"words": names, "places": places, "note": self.note, "lit": LIT}
-        self.canvas.found = found
+        self.canvas.found = [
+            {"word": shown(other, 16), "cosine": cosine, "place": self._place(other)}
+            for other, cosine in nearest
+        ]
+        self.widget.children = (*self.widget.children[:-1], self.canvas)
+        with hearing_font_advice():  # and dropping it, since the canvas has the browser's fonts
+            _draw_still(figure, self.canvas.scene, self.canvas.found)
 
-        figure.set_layout_engine("none")
-        ax = figure.add_axes((0, 0, 0.76, 1), xlim=(-0.06, 1.06), ylim=(-0.04, 1.06))
-        ax.axis("off")
-        ax.plot(*self.xy.T, ".", color="#BFCBD4", markersize=4)
-        for n, each in enumerate(found):
-            ax.plot([found[0]["x"], each["x"]], [found[0]["y"], each["y"]], color=LIT, linewidth=1)
-            ax.plot(each["x"], each["y"], "o", color=LIT, markerfacecolor=LIT if each["mapped"] else "white")
-            figure.text(
-                0.77, 0.94 - 0.065 * n, label(each["word"]), color=LIT, weight="normal" if n else "bold"
-            )
-            figure.text(0.99, 0.94 - 0.065 * n, f"{each['cosine']:.2f}" if n else "cosine", ha="right")
-        figure.text(0.77, 0.03, self.note, color=GREY, size=12)
 
-        taken = np.array([[each["x"], each["y"], 0.01] for each in found[1:]]).reshape(-1, 3)
-        first = (found[0]["word"], (found[0]["x"], found[0]["y"]))
-        for n, (name, (x, y)) in enumerate([first, *zip(names, places, strict=True)]):
-            half = 0.012 + 0.008 * max(5, columns(name))
-            clash = (abs(taken[:, 0] - x) < taken[:, 2] + half) & (abs(taken[:, 1] - y) < 0.075)
-            if not n or (not clash.any() and abs(x - 0.5) + half < 0.56):
-                style = {"color": "#222222"} if n else {"color": LIT, "weight": "bold"}
-                ax.text(x, y + (0.02 if n else 0.045), label(name), style, size=12, ha="center")
-                taken = np.vstack([taken, [x, y, half]])
+def _draw_still(figure: Figure, scene: dict[str, Any], found: list[dict[str, Any]]) -> None:
+    figure.set_layout_engine("none")
+    ax = figure.add_axes((0, 0, 0.75, 1), xlim=(-0.06, 1.06), ylim=(-0.04, 1.06))
+    ax.axis("off")
+    ax.plot(*np.transpose(scene["places"]), ".", color="#BFCBD4", markersize=4)
+    centre = found[0]["place"]
+    for n, each in enumerate(found):
+        y, place = 0.95 - 0.06 * n, each["place"]
+        if place:
+            ax.plot(*np.transpose([centre or place, place]), "o-", color=LIT, linewidth=1)
+        name = f"{'●' if place else '○'} {label(each['word'])}"
+        figure.text(0.755, y, name, color=LIT, weight="normal" if n else "bold")
+        figure.text(0.99, y, f"{each['cosine']:.2f}" if n else "cosine", ha="right")
+    figure.text(0.755, 0.03, scene["note"], color=GREY, size=12)
+
+    taken = np.array([[*each["place"], 0.01] for each in found[1:] if each["place"]]).reshape(-1, 3)
+    lit = [(found[0]["word"], centre)] if centre else []
+    for n, (name, (x, y)) in enumerate([*lit, *zip(scene["words"], scene["places"], strict=True)]):
+        half, is_lit = 0.012 + 0.008 * max(5, columns(name)), n < len(lit)
+        clash = (abs(taken[:, 0] - x) < taken[:, 2] + half) & (abs(taken[:, 1] - y) < 0.075)
+        if is_lit or (not clash.any() and abs(x - 0.5) + half < 0.56):
+            style = {"color": LIT, "weight": "bold"} if is_lit else {"color": "#222222"}
+            ax.text(x, y + (0.045 if is_lit else 0.02), label(name), style, size=12, ha="center")
+            taken = np.vstack([taken, [x, y, half]])
 
 
 def word_map(vectors: WordVectors | None = None, *, limit: int = 2500) -> Demo:

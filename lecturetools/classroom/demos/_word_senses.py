@@ -10,20 +10,31 @@ from lecturelib.models.hsmn import context_vectors, inverse_document_frequencies
 from lecturelib.vectors import SENSE_WINDOW, WordVectors
 from lecturetools.classroom.demos.base import Demo, slider, text_box
 from lecturetools.classroom.demos.inputs import corpus_or_default, vectors_or_default
+from lecturetools.classroom.demos.offensive_entries import hidden_quotations
 from lecturetools.classroom.demos.typed import typed_word
 from lecturetools.classroom.display.words import columns, label, shown
 
 MOST_USES = 2000
 STARTS = 10
+LONGEST_ENTRY = 200  # tokens
 SIDE = 42  # characters of context on each side
+
+
+def _quotable(corpus: Corpus, uses: np.ndarray) -> np.ndarray:
+    """The uses that are not in one of WordNet's offensive entries, which the course's corpus holds."""
+    known = corpus.vocabulary
+    hidden = {tuple(known.index(word) for word in each if word in known) for each in hidden_quotations()}
+    ends = np.searchsorted(corpus.offsets, uses, "right")
+    sentences = (corpus.ids[corpus.offsets[end - 1] : corpus.offsets[end]] for end in ends)
+    return uses[[len(ids) > LONGEST_ENTRY or tuple(ids.tolist()) not in hidden for ids in sentences]]
 
 
 def clusters(corpus: Corpus, weighted: np.ndarray, word: str, k: int) -> list[np.ndarray]:
     """The places of the word's uses in each cluster: the largest cluster first, and its most typical use."""
     uses = np.flatnonzero(corpus.ids == corpus.vocabulary.index(word))
+    uses = _quotable(corpus, uses[:: len(uses) // MOST_USES + 1])
     if len(uses) < k:
         raise ValueError(f"That word has too few uses for {k} clusters. Try a more common word.")
-    uses = uses[:: len(uses) // MOST_USES + 1]
     X, rng = context_vectors(corpus.ids, corpus.offsets, weighted, uses), np.random.default_rng(0)
     tries = (X @ spherical_k_means(X, k, rng).T for _ in range(STARTS))
     cosines = max(tries, key=lambda cosines: cosines.max(axis=1).sum())

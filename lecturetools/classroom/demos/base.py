@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 
 from lecturelib._support.vocabulary import UnknownWordError
 from lecturetools.classroom.display.theme import THEME
-from lecturetools.classroom.display.words import hearing_font_advice, label, shown
+from lecturetools.classroom.display.words import filter_lines, hearing_font_advice, label, shown
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _WHOLE_LABEL = {"description_width": "initial"}
@@ -99,6 +99,7 @@ class Demo:
             figure.set_canvas(self._canvas)
             self._canvas.figure = figure
             draw(figure)
+            filter_lines(figure)
             png = io.BytesIO()
             self._canvas.print_png(png, metadata={"Software": None})  # savefig would draw it all twice
         self.image.value = png.getvalue()
@@ -118,6 +119,11 @@ class Demo:
             notices = [self.problem]
             if self._pictured != self._settings():
                 self._paint(lambda figure: None)
+        except Exception as error:  # as from the user's own function: the last picture would now be false
+            self.problem = f"This input raised {type(error).__name__}: {error}"
+            self.line.value = f"<b>{_as_html(self.problem)}</b>"
+            self._paint(lambda figure: None)
+            raise
         finally:
             self._updating = False
         self.line.value = f"<b>{_as_html(notices[0])}</b>" if notices else _as_html(self.hint)

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from lecturetools.classroom.display.diagrams import diagram
 from lecturetools.classroom.display.theme import GREY, U, V
+from lecturetools.classroom.display.word_filter import blotted
 from lecturetools.classroom.display.words import label
 
 __all__ = ["GREY", "U", "V", "bars", "diagram", "heatmap", "intervals", "points", "window"]
@@ -43,6 +44,8 @@ def bars(
     for row, (_, number) in enumerate(items):
         place = (max(number, 0), row)  # left of a negative bar, it would run into the name
         ax.annotate(f"{number:z,.{digits}f}", place, (4, 0), textcoords="offset points", va="center")
+    if (lowest := min((number for _, number in items), default=0)) < 0:
+        ax.update_datalim([(-0.3 * lowest, 0)])  # room for the numbers, to the right of 0
     ax.set_yticks(range(len(items)), [label(name) for name, _ in items])
     ax.set(xlabel=xlabel, xmargin=0.15, ylim=(len(items) - 0.4, -0.6))
 
@@ -101,7 +104,7 @@ def heatmap(
     y, x = np.indices(values.shape)
     ax.scatter(x, y, s=1, c=inks, linewidths=0, snap=False).set_paths([*map(_outline, numbers)])
     ax.set_yticks(range(len(rows)), [label(name) for name in rows])
-    names = [label(name) for name in columns]
+    names = blotted([label(name) for name in columns])
     ax.set_xticks(range(len(columns)), names, rotation=45, ha="right", rotation_mode="anchor")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

@@ -1,13 +1,15 @@
 """Masking English slurs and obscenities on their way to the screen."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 
 import regex
 
 from lecturelib._support.text import normalize
 
-MASK = "[masked]"
+MASK, BLOT = "[masked]", "•"
+_GAP = r"[\s_\p{Pd}]+"  # between the words of a phrase
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 # On glin-profanity's list, which is made for chat rooms, but anatomy, crime, names or everyday words here.
@@ -26,14 +28,19 @@ _ALSO = """
     abbo abo arse batty_boy battyboy blackamoor boche boong bumboy caffer caffre camel_jockey carpet_muncher
     chickenshit chinaman chinamen ching_chong chink chinky christ_killer coolie cooly curry_muncher dago
     darkey darky dickhead dogshit dyke eyetie fag faggy fagot ginzo gippo golliwog gook greaseball greaser
-    gyppo half_breed half_caste heeb honkie honky horseshit hottentot hymie injun jap jungle_bunny kaffer
-    kaffir kafir kraut krauthead kyke lesbo lezzer lezzie libtard minge mongoloid mudslime mulatto muzzie
-    negress negroid nig_nog niggaz niglet paleface picaninny piccaninny pickaninny pikey piss polack poofta
-    poofter poove porch_monkey redskin sambo sandnigger sheeny shegetz shiksa shikse shitless shitted shitting
-    skank slant_eye sodomite spaz spazz spearchucker spik squaw street_arab taig tar_baby tard trannie wanker
-    white_trash whitey whore whoreson wigga wigger wog wop yellow_man yellow_woman yid zipperhead
+    gyppo half_breed half_caste heeb honkie honky horseshit hottentot hymie indian_giver injun irish_bull jap
+    jungle_bunny kaffer kaffir kafir kraut krauthead kyke lesbo lezzer lezzie libtard minge mongoloid moonie
+    mudslime mulatto muzzie negress negroid nig_nog niggaz niglet nigra nookie nooky oriental_person paleface
+    papist picaninny piccaninny pickaninny piece_of_ass piece_of_tail pikey piss polack pommy poofta poofter
+    poove porch_monkey red_indian red_man redskin sambo sandnigger sheeny shegetz shiksa shikse shitless
+    shitted shitting shtup skank slant_eye sodomite spaz spazz spearchucker spick spik squaw street_arab taig
+    tar_baby tard trannie uncle_tom wanker white_trash whitey whore whoreson wigga wigger wog wop yellow_man
+    yellow_men yellow_woman yellow_women yid zipperhead
 """
-_INNOCENT_PHRASES = "honky_tonk spic_and_span doo_wop maine_coon rio_negro kaffir_lime pussy_willow van_dyke"
+_INNOCENT_PHRASES = """
+    doo_wop honky_tonk kaffir_lime maine_coon pinus_nigra pussy_willow rio_negro spic_and_span spick_and_span
+    substantia_nigra van_dyke
+"""
 
 _masking = True
 _added: frozenset[str] = frozenset()
@@ -78,18 +85,28 @@ def _words_and_phrases() -> regex.Pattern[str]:
         *(word for word in [*sorted(_added), *_ALSO.split()] if "_" in word),
         *_INNOCENT_PHRASES.split(),
     ]
-    spelt = "|".join(phrase.replace("_", "[ _-]") for phrase in phrases)
+    spelt = "|".join(phrase.replace("_", _GAP) for phrase in phrases)
     return regex.compile(rf"(?:{spelt})s?(?![^\W_])|{_WORD.pattern}", regex.IGNORECASE)
 
 
-def _mask(found: regex.Match[str]) -> str:
-    word = found[0].lower().replace(" ", "_").replace("-", "_")
-    if word in _blocked() or "fuck" in word:
-        return MASK
-    unspaced = [each for each in _added if regex.match(r"\p{Han}", each)]  # no space marks where they start
-    return regex.sub("|".join(unspaced), MASK, found[0]) if unspaced else found[0]
+def _replaced(text: str, mask: Callable[[regex.Match[str]], str]) -> str:
+    def judged(found: regex.Match[str]) -> str:
+        word = regex.sub(_GAP, "_", found[0].lower())
+        if word in _blocked() or "fuck" in word:
+            return mask(found)
+        unspaced = [each for each in _added if regex.match(r"\p{Han}", each)]  # no space marks their start
+        return regex.sub("|".join(unspaced), mask, found[0]) if unspaced else found[0]
+
+    return _words_and_phrases().sub(judged, text) if _masking else text
 
 
 def masked(text: str) -> str:
     """The text with MASK for each offensive word. Whole words are matched, so Scunthorpe is safe."""
-    return _words_and_phrases().sub(_mask, text) if _masking else text
+    return _replaced(text, lambda _: MASK)
+
+
+def blotted(parts: Sequence[str]) -> list[str]:
+    """The parts of one line, judged as a whole. Each offensive letter becomes a dot, so nothing moves."""
+    line = _replaced(" ".join(parts), lambda found: regex.sub(r"\w", BLOT, found[0]))
+    starts = accumulate((len(part) + 1 for part in parts), initial=0)
+    return [line[start : start + len(part)] for start, part in zip(starts, parts, strict=False)]

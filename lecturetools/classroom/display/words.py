@@ -8,18 +8,21 @@ from functools import cache
 
 import matplotlib
 import regex
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
 from lecturetools.classroom.display import theme
-from lecturetools.classroom.display.word_filter import masked
+from lecturetools.classroom.display.word_filter import blotted, masked
 
+_SAME_LINE = 5  # pixels
 _listeners: list[list[str]] = []
 
 
 def shown(text: object, most: int = 200) -> str:
     """The text with offensive words masked, cut to at most `most` characters."""
     text = masked(str(text))
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return text if len(text) <= most else blotted([text[: most - 1]])[0] + "…"  # a cut may leave a slur
 
 
 def label(text: object, most: int = 48) -> str:
@@ -32,6 +35,21 @@ def drawn(text: str) -> str:
     if advice := font_advice(text):
         (_listeners[-1].append if _listeners else _say_once)(advice)
     return "".join(character if _drawable(character) else "□" for character in text).replace("$", r"\$")
+
+
+def filter_lines(figure: Figure) -> None:
+    """Filter each line of a finished picture as it will be read, though it was drawn in several parts."""
+    texts = [*figure.texts, *(text for ax in figure.axes for text in ax.texts)]
+    middles = {text: text.get_window_extent().corners().mean(axis=0) for text in texts}
+    lines: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: middles[text][1]):
+        if not lines or middles[text][1] - middles[lines[-1][-1]][1] > _SAME_LINE:
+            lines.append([])
+        lines[-1].append(text)
+    for line in lines:
+        line.sort(key=lambda text: middles[text][0])
+        for text, clean in zip(line, blotted([text.get_text() for text in line]), strict=True):
+            text.set_text(clean)
 
 
 @contextmanager
