@@ -48,7 +48,7 @@ def confine(readable: list[str]) -> None:
     import nono_py
 
     access = nono_py.CapabilitySet()
-    for path in readable:
+    for path in (path for path in readable if os.access(path, os.F_OK)):
         allow = access.allow_path if Path(path).is_dir() else access.allow_file
         allow(path, nono_py.AccessMode.READ)
     access.allow_path(str(Path.cwd()), nono_py.AccessMode.READ_WRITE)

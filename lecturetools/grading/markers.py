@@ -52,8 +52,8 @@ def without(kinds: Collection[str], cell: Cell) -> str:
             inside = kind if begins else ""
             if inside == SOLUTION and SOLUTION in kinds:
                 stub = f"{indent}{YOUR_CODE}" + f"\n{indent}raise NotImplementedError" * bool(indent)
-                points = f"\n\n*Points for this answer: {marker['points']}.*" if marker["points"] else ""
-                kept.append(stub if is_code else WRITE_HERE + points)
+                points = f"*Points for this answer: {marker['points']}.*\n\n" if marker["points"] else ""
+                kept.append(stub if is_code else points + WRITE_HERE)
         elif _NEARLY_A_MARKER.match(line):
             raise ValueError(
                 f"{line.strip()!r} is no marker. Put ### BEGIN SOLUTION or CHECK on its own line."

@@ -87,7 +87,7 @@ def readable_paths() -> list[Path]:
     ]
     paths += [path for path in map(Path, sys.path) if path.name in ("site-packages", "dist-packages")]
     paths += [_ROOT / "lecturelib", _ROOT / "lecturetools", *(home() / part for part in _COURSE_DATA)]
-    return [path.resolve() for path in paths if os.access(path, os.F_OK)]
+    return [path.resolve() for path in paths]
 
 
 def _environment(scratch: Path, limits: Limits) -> dict[str, str]:
