@@ -7,10 +7,10 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import lecturelib as ll
-from lecturelib.evaluation.entities import EntityScore
-from lecturelib.evaluation.score import Difference
 from lecturetools.data.conll import Split
-from lecturetools.training import tagger
+from lecturetools.scoring import tagger
+from lecturetools.scoring.entity_scores import EntityScore
+from lecturetools.scoring.scores import Difference
 
 
 def trained_models() -> dict[str, ll.WordVectors]:

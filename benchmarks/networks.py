@@ -6,9 +6,9 @@ import numpy as np
 from measure import print_head, print_row
 
 import lecturelib as ll
-from lecturelib.evaluation.similarity import Occurrence
 from lecturelib.objectives import softmax
 from lecturelib.vectors import unit_rows
+from lecturetools.scoring.pairs import Occurrence
 
 SEEDS = range(3)
 TESTS = {"MEN": "men", "WordSim353": "wordsim353", "SimLex-999": "simlex999", "Google": "google"}

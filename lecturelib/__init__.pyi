@@ -4,13 +4,6 @@ from lecturelib.corpus import Corpus as Corpus
 from lecturelib.gradcheck import check_gradient as check_gradient
 from lecturelib.models.counts import document_counts as document_counts
 from lecturelib.models.counts import window_counts as window_counts
-from lecturelib.models.cw import train_cw as train_cw
-from lecturelib.models.fasttext import train_fasttext as train_fasttext
-from lecturelib.models.glove import train_glove as train_glove
-from lecturelib.models.hsmn import train_hsmn as train_hsmn
-from lecturelib.models.svd import train_svd as train_svd
-from lecturelib.models.word2vec import train_cbow as train_cbow
-from lecturelib.models.word2vec import train_skipgram as train_skipgram
 from lecturelib.vectors import WordVectors as WordVectors
 from lecturetools.data.benchmarks import evaluate as evaluate
 from lecturetools.data.benchmarks import load_benchmark as load_benchmark
@@ -24,7 +17,14 @@ from lecturetools.data.news import load_articles as load_articles
 from lecturetools.data.published import load_published as load_published
 from lecturetools.data.trained import load_model as load_model
 from lecturetools.data.wordnet import load_wordnet as load_wordnet
+from lecturetools.scoring.tagger import train_tagger as train_tagger
 from lecturetools.training.methods import recipes as recipes
-from lecturetools.training.tagger import train_tagger as train_tagger
+from lecturetools.training.trainers import train_cbow as train_cbow
+from lecturetools.training.trainers import train_cw as train_cw
+from lecturetools.training.trainers import train_fasttext as train_fasttext
+from lecturetools.training.trainers import train_glove as train_glove
+from lecturetools.training.trainers import train_hsmn as train_hsmn
+from lecturetools.training.trainers import train_skipgram as train_skipgram
+from lecturetools.training.trainers import train_svd as train_svd
 
 __version__: str

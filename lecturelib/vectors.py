@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lecturelib import senses
 from lecturelib._support import formats
 from lecturelib._support.files import PathLike
 from lecturelib._support.settings import require_whole
 from lecturelib._support.vocabulary import UnknownWordError, Words
 from lecturelib.subwords import LENGTHS, buckets_of, require_lengths
-
-SENSE_WINDOW = 5  # the words on each side that choose a sense
 
 
 class NotFiniteError(ValueError):
@@ -111,8 +110,8 @@ class WordVectors(Words):
 
     def save(self, path: PathLike, *, format: str | None = None) -> None:
         """Write by suffix, or as `format` "text", "binary" or "npz". Only npz keeps the optional parts."""
-        optional = {name: getattr(self, name) for name in ("context", "biases", "subwords", "weights")}
-        optional["ngram_lengths"] = None if self.ngram_lengths == LENGTHS else self.ngram_lengths
+        names = "context", "biases", "subwords", "ngram_lengths", "weights"
+        optional = {name: getattr(self, name) for name in names}
         formats.write(path, format, self.words, self.matrix, optional, self.info)
 
     def save_for_projector(self, folder: PathLike, *, limit: int = 10_000) -> None:
@@ -150,8 +149,7 @@ class WordVectors(Words):
 
     def senses(self, word: str) -> np.ndarray:
         """A row for each of the word's prototypes, if HSMN split it. Otherwise its one vector, as a row."""
-        place = self._place_among_split(word)
-        return self[word][None] if place is None else self.weights["prototypes"][place]
+        return senses.prototypes(self.weights, self.matrix, self.index(word))
 
     def sense_scores(self, tokens: Sequence[str], position: int) -> np.ndarray:
         """How well each of the `senses` of tokens[position] fits there. The highest score chooses the sense.
@@ -162,17 +160,9 @@ class WordVectors(Words):
         if isinstance(tokens, str) or len(tokens) == 0:
             raise ValueError("Give a list of one or more tokens, as tokenize(text) makes.")
         require_whole("position", position, 0, len(tokens) - 1)
-        if (place := self._place_among_split(tokens[position])) is None:
-            return np.ones(1, np.float32)
-        before, after = (
-            [self.index(w) for w in side if w in self] for side in (tokens[:position], tokens[position + 1 :])
-        )
-        rows = before[-SENSE_WINDOW:] + after[:SENSE_WINDOW]
-        return self.weights["centroids"][place] @ unit_rows(self.weights["idf"][rows] @ self.matrix[rows])
-
-    def _place_among_split(self, word: str) -> int | None:
-        places = np.flatnonzero(self.weights.get("split", np.empty(0)) == self.index(word))
-        return int(places[0]) if len(places) else None
+        before = [self.index(word) for word in tokens[:position] if word in self]
+        after = [self.index(word) for word in tokens[position + 1 :] if word in self]
+        return senses.sense_scores(self.weights, self.matrix, self.index(tokens[position]), before, after)
 
     def _nearest(self, target: np.ndarray, asked: list[str], k: int) -> list[tuple[str, float]]:
         require_whole("k", k)

@@ -1,9 +1,7 @@
 """`lecturelib doctor`: what would spoil a lecture, and the command that mends it. It changes nothing."""
 
-import stat
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator
 from importlib import import_module, metadata
 from pathlib import Path
@@ -21,18 +19,6 @@ def _python() -> str:
     if not (3, 11) <= sys.version_info[:2] <= (3, 14):
         raise Fault(f"the course is made for 3.11 to 3.14, and this is {version}", "python3.13 start.py")
     return version
-
-
-def _install() -> str:
-    """An install by an earlier release rests on a .pth file. `hatch_build.py` needs none."""
-    for path in Path(sysconfig.get_path("purelib")).glob("*lecturelib*.pth"):
-        if getattr(path.lstat(), "st_flags", 0) & stat.UF_HIDDEN:
-            raise Fault(
-                f"{path.name} has macOS's hidden flag, so Python skips it and cannot import lecturelib. "
-                "iCloud sets that flag in a folder that it syncs, such as Desktop or Documents",
-                "python3 start.py setup   (it installs the course without such a file)",
-            )
-    return "rests on no hidden .pth file"
 
 
 def _packages() -> str:
@@ -128,7 +114,7 @@ def _models() -> str:
     return f"{len(trained.MAIN_MODELS)} trained"
 
 
-CHECKS: list[Callable[[], str]] = [_python, _install, _packages, _kernel, _widgets, _data, _minilm, _models]
+CHECKS: list[Callable[[], str]] = [_python, _packages, _kernel, _widgets, _data, _minilm, _models]
 
 
 def findings() -> Iterator[tuple[str, str, str]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lecturelib._support.files import write_whole
-from lecturelib.lessons import strip_live_state
+from lecturetools.classroom.saving import strip_live_state
 
 # A notebook's metadata, with nothing in it about the machine that ran it.
 ANY_PYTHON = {

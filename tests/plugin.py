@@ -12,22 +12,40 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="hold the lessons' claims on this many seeds")
-    parser.addoption("--quick", action="store_true", help="leave out lessons, browsers and real training")
+    parser.addoption("--quick", action="store_true", help="only the library's core, in under a minute")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: needs a lesson, a browser, an install or a real model")
 
 
-def is_slow(item):
-    in_a_slow_folder = item.path.parent.name in ("lessons", "browser")
-    return bool(item.get_closest_marker("slow") or item.path.suffix == ".ipynb" or in_a_slow_folder)
+# These need no kernel, browser, compiler or trained model.
+QUICK = [
+    "corpus",
+    "edits",
+    "formats",
+    "huffman",
+    "networks",
+    "objectives",
+    "public",
+    "readers",
+    "released",
+    "subwords",
+    "svd",
+    "vectors",
+]
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path.is_file():
+        return collection_path.name not in [f"test_{name}.py" for name in QUICK] or None
+    return None
 
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
-        items[:] = [item for item in items if not is_slow(item)]
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc):

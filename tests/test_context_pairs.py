@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.evaluation.similarity import ContextPair, Occurrence
+from lecturetools.scoring.pairs import ContextPair, Occurrence
 from tests.lessons import prose
 
 

@@ -10,9 +10,9 @@ from scipy import stats
 import lecturelib as ll
 from lecturelib.display import plots
 from lecturelib.evaluation import analogy
-from lecturelib.evaluation.score import Score
 from lecturetools.data.benchmarks import BENCHMARKS, WEAT_TESTS
 from lecturetools.data.fetch import SOURCES, data_folder
+from lecturetools.scoring.scores import Score
 
 ROYALS = {"man": [1, 0, 0], "woman": [0, 1, 0], "king": [1, 0, 1], "queen": [0, 1, 1], "apple": [-1, -1, 0]}
 PAIRS = [("king", "queen", 8), ("man", "king", 9), ("man", "woman", 5), ("man", "apple", 1)]

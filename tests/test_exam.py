@@ -13,10 +13,11 @@ from scipy.special import logit
 
 import lecturelib as ll
 from lecturelib import objectives, subwords
-from lecturelib.evaluation.entities import EntityScore, Sentence
-from lecturelib.models.huffman import huffman_paths
-from lecturelib.models.windows import noise_source
+from lecturelib.evaluation.entities import Sentence
+from lecturelib.models.word2vec import cumulative_shares
 from lecturetools.classroom.checks.turns import turns_of
+from lecturetools.scoring.entity_scores import EntityScore
+from lecturetools.training.paths import huffman_paths
 from tests.lessons.notebook import cells_of, execute
 
 NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "instructor" / "exam.ipynb"
@@ -65,9 +66,7 @@ def descent(a, x, eta):
 
 def negative_sampling(counts, U):
     """The noise comes from the trainer's sampler, given evenly spread numbers for random ones."""
-    corpus = SimpleNamespace(vocabulary=SimpleNamespace(counts=np.array(counts)))
-    evenly = SimpleNamespace(random=lambda n: (np.arange(n) + 0.5) / n)
-    drawn = noise_source(corpus, SimpleNamespace(noise_exponent=0.75, negatives=20_000), evenly)()
+    drawn = np.searchsorted(cumulative_shares(np.array(counts), 0.75), (np.arange(20_000) + 0.5) / 20_000)
     gradient = objectives.negative_sampling(np.array([np.log(3), 0]), 0, [1, 2], U)[1]
     return [np.bincount(drawn) / len(drawn), gradient]
 

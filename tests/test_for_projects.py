@@ -1,6 +1,5 @@
 """What a student's own project asks of the library first."""
 
-import json
 import warnings
 
 import numpy as np
@@ -9,7 +8,6 @@ import pytest
 import lecturelib as ll
 from lecturelib.subwords import buckets_of, ngrams
 from lecturetools.cli import main
-from lecturetools.data.trained import cache_name
 from lecturetools.training.compiled.ngrams import parts_of
 
 ROWS = np.random.default_rng(0).normal(size=(30, 4)).astype(np.float32)
@@ -112,19 +110,3 @@ def test_single_characters_are_pieces_and_their_lengths_are_stored(tmp_path):
     assert {word for word, _ in loaded.most_similar("午餐", k=4)} == set(topics[0])
     with pytest.raises(ValueError, match="longest must be a whole number from 4"):
         ll.train_fasttext(corpus, shortest=4, longest=3)
-
-
-@pytest.mark.parametrize(("lengths", "version"), [((3, 6), 1), ((1, 2), 2)])
-def test_only_other_lengths_need_a_newer_reader(tmp_path, lengths, version):
-    ll.WordVectors(["a"], [[1]], subwords=[[1]], ngram_lengths=lengths).save(tmp_path / "v.npz")
-    with np.load(tmp_path / "v.npz") as parts:
-        assert json.loads(parts["header"].tobytes())["version"] == version
-    assert ll.WordVectors.load(tmp_path / "v.npz").ngram_lengths == lengths
-
-
-def test_a_stored_fasttext_model_keeps_its_name_in_the_cache():
-    assert (
-        cache_name("fasttext")
-        == "models/fasttext-default-827a553d0b2862f7.npz"
-        != cache_name("fasttext", shortest=2)
-    )

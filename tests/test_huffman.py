@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecturelib import objectives
-from lecturelib.models.huffman import huffman_paths
+from lecturetools.training.paths import huffman_paths
 
 
 def test_frequent_words_get_short_paths():

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from lecturelib import objectives
-from lecturelib.models.huffman import NO_PATHS, huffman_paths
 from lecturetools.training.compiled import glove, kernels
+from lecturetools.training.compiled.kernels import NO_PATHS
 from lecturetools.training.compiled.logistic import workspace
 from lecturetools.training.compiled.ngrams import parts_of
 from lecturetools.training.compiled.rows import table_of
+from lecturetools.training.paths import huffman_paths
 
 RATE, TARGET, NEIGHBOURS = 0.3, 2, [4, 1, 4, 2]  # a neighbour repeats, and one equals the middle word
 STREAM = np.array([-1, 4, 1, TARGET, 4, 2, -1], np.int32)

@@ -13,7 +13,7 @@ from lecturetools.cli import main
 from lecturetools.data import entities
 from lecturetools.data.conll import read_conll, split_articles
 from lecturetools.data.news import articles_by_id
-from lecturetools.training.tagger import best_paths, windows
+from lecturetools.scoring.tagger import best_paths, windows
 
 TAGS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]
 IOB2 = "Ann B-PER\nsaw O\nOslo B-LOC\nRome B-LOC\nand O\nSan B-LOC\nJosé I-LOC\n\nBye O\n"
@@ -298,7 +298,7 @@ def test_the_command_names_a_malformed_line(conll, evaluate):
 def test_fitting_the_hard_tokens_alone_gives_much_the_same_tagger(monkeypatch):
     data, tags = ll.load_ner(), []
     for limit in (10**9, 0):
-        monkeypatch.setattr("lecturetools.training.tagger._FIT_WHOLE", limit)
+        monkeypatch.setattr("lecturetools.scoring.tagger._FIT_WHOLE", limit)
         tagger = ll.train_tagger(data.train[:30])
         tags.append(
             np.array([tag for article in data.dev[:5] for s in article for tag in tagger.tag(s.tokens).tags])

@@ -1,14 +1,11 @@
 """CW and HSMN: their objectives, the batched step that follows them, and what they leave."""
 
-import json
-from functools import partial
-
 import numpy as np
 import pytest
 
 import lecturelib as ll
 from lecturelib import objectives
-from lecturelib.models import cw, hsmn, network
+from lecturelib.models import cw, hsmn
 from lecturetools.cli import main
 from tests.conftest import ANIMALS, FRUITS
 
@@ -52,48 +49,64 @@ def test_a_margin_that_is_met_costs_nothing():
     assert loss == 1 and np.sign(grad_windows).ravel().tolist() == [-1, 0, 1]
 
 
-@pytest.mark.parametrize("count", [1, 2], ids=["cw", "hsmn"])
-def test_a_batch_has_the_objectives_loss_and_its_true_gradients(count):
+def split_in_two(layers, middle):
+    W, b, u = layers
+    return cw.Network(np.delete(W, middle, axis=1), W[:, middle], b, u)
+
+
+def test_a_batch_of_cw_has_the_objectives_loss_and_gradients():
     rng = np.random.default_rng(0)
-    ids, middles, bounds = np.array([0, 1, 0, 3, 5, 1, 3]), [0, 2, 3, 5], [(0, 4)] * 3 + [(4, 7)]
-    batch, shifts = network.Batch(ids, np.array(middles), *np.array(bounds).T), [1, 3, 3]
+    x, v, whole = rng.normal(size=(5, 4)), rng.normal(size=(3, 5, 2)), layers(rng, 6)
+    network = split_in_two(whole, [2, 3])
+    assert np.array_equal(cw.window_weights(network, x)["W"], whole[0])
+    each = [objectives.cw(np.array([[x[i, :2], m, x[i, 2:]] for m in v[:, i]]), whole) for i in range(5)]
+
+    scores, h = cw.forward(network, x, v)
+    loss, errors = cw.hinge(scores)
+    grad_x, grad_v, grad_network = cw.backward(network, x, v, h, errors)
+
+    assert loss == pytest.approx(sum(one[0] for one in each)) and loss > 0
+    assert grad_x == pytest.approx(np.array([one[1][:, [0, 2]].sum(axis=0).ravel() for one in each]))
+    assert grad_v == pytest.approx(np.stack([one[1][:, 1] for one in each], axis=1))
+    summed = split_in_two([sum(one[2][n] for one in each) for n in range(3)], [2, 3])
+    assert all(map(np.allclose, grad_network, summed))
+
+
+def test_a_batch_of_hsmn_has_the_objectives_loss_and_its_true_gradients():
+    rng = np.random.default_rng(0)
+    ids, positions = np.array([0, 1, 0, 3, 5, 1, 3, 2]), np.array([0, 2, 3, 5, 7])
+    bounds = [(0, 4)] * 3 + [(4, 7), (7, 8)]
+    middles = np.array([np.roll(ids[positions], shift) for shift in (0, 1, 3, 3)])
+    batch = cw.Batch(ids, np.array([0, 4, 7, 8]), positions, middles)
     V, idf, both = rng.normal(size=(7, 2)), rng.uniform(1, 3, 6), [layers(rng, 10), layers(rng, 4)]
-    nets = [
-        network.Network(np.delete(W, columns, axis=1), W[:, columns], b, u)
-        for (W, b, u), columns in zip(both, [[4, 5], [2, 3]], strict=True)
-    ][:count]
-    assert np.array_equal(cw.window_weights(nets[0], V)["W"], both[0][0])
-    readers = [partial(cw.neighbours, 2), partial(hsmn.document, idf)][:count]
+    nets = split_in_two(both[0], [4, 5]), split_in_two(both[1], [2, 3])
 
     expected = 0
-    for i, (t, (start, stop)) in enumerate(zip(middles, bounds, strict=True)):
+    for i, (t, (start, stop)) in enumerate(zip(positions, bounds, strict=True)):
         windows = np.tile([ids[p] if start <= p < stop else -1 for p in range(t - 2, t + 3)], (4, 1))
-        windows[1:, 2] = [ids[middles[i - shift]] for shift in shifts]
+        windows[:, 2] = middles[:, i]
         others = [ids[p] for p in range(start, stop) if p != t]
-        g = np.average(V[others], axis=0, weights=idf[others])
-        expected += (
-            objectives.hsmn(V[windows], g, *both) if count == 2 else objectives.cw(V[windows], both[0])
-        )[0]
+        g = np.average(V[others], axis=0, weights=idf[others]) if others else np.zeros(2)
+        expected += objectives.hsmn(V[windows], g, *both)[0]
 
     def loss(V, *parts):
-        nets = [network.Network(*parts[n : n + 4]) for n in range(0, len(parts), 4)]
-        return network.batch_gradients(V, nets, readers, batch, shifts)[0]
+        return hsmn.gradients(V, cw.Network(*parts[:4]), cw.Network(*parts[4:]), idf, batch, 2)[0]
 
-    total, rows, grad_rows, grad_nets = network.batch_gradients(V, nets, readers, batch, shifts)
+    total, rows, grad_rows, *grad_nets = hsmn.gradients(V, *nets, idf, batch, 2)
     grad_V = np.zeros_like(V)
-    grad_V[rows] = grad_rows
-    assert total == pytest.approx(expected) and rows.tolist() == [0, 1, 3, 5, 6]
+    np.add.at(grad_V, rows, grad_rows)
+    assert total == pytest.approx(expected)
     assert_gradients(loss, [V, *flat(nets)], [grad_V, *flat(grad_nets)])
 
 
 def test_an_epoch_reads_every_token_once_and_cuts_only_long_sentences():
     corpus = ll.Corpus.from_sentences([["a"] * 3, map(str, range(5050)), ["b"]])
-    offsets = network.pieces(corpus)
+    offsets = cw.cut_long_sentences(corpus.offsets)
     assert np.diff(offsets).tolist() == [3, *[100] * 50, 50, 1]
-    batches = list(network.batches(corpus.ids, offsets, np.ones(5052), np.random.default_rng(0)))
-    read = np.concatenate([batch.ids[batch.middles] for batch in batches])
+    batches = list(cw.draw_batches(corpus.ids, offsets, np.ones(5052), 3, 0, np.random.default_rng(0)))
+    read = np.concatenate([batch.middles[0] for batch in batches])
     assert len(batches) == 6 and sorted(read) == sorted(corpus.ids)
-    assert all(((b.starts <= b.middles) & (b.middles < b.stops)).all() for b in batches)
+    assert all(b.offsets[-1] == len(b.ids) and b.middles.shape == (4, len(b.ids)) for b in batches)
 
 
 @each_trainer
@@ -126,7 +139,8 @@ def test_a_bad_setting_is_named(train, setting, said, two_topics):
 @each_trainer
 def test_the_smallest_corpus_trains_or_says_why_not(train):
     corpus = ll.Corpus.from_sentences([["a", "b"], ["c"]])
-    assert len(train(corpus, **SMALL).info["loss"]) == 1
+    with pytest.warns(UserWarning, match="learnt almost nothing"):
+        assert len(train(corpus, **SMALL).info["loss"]) == 1
     with pytest.warns(UserWarning, match="subsample=0"):
         train(corpus)
 
@@ -169,15 +183,13 @@ def test_a_bad_context_is_named(split, tokens, position, said):
         split.sense_scores(tokens, position)
 
 
-def test_senses_are_saved_in_a_file_that_the_first_reader_opens(split, tmp_path):
+def test_senses_are_saved(split, tmp_path):
     split.save(tmp_path / "v.npz")
     loaded = ll.WordVectors.load(tmp_path / "v.npz")
     np.testing.assert_equal(loaded.weights, split.weights)
     assert np.array_equal(
         ll.WordVectors.load(tmp_path / "v.npz", limit=1).senses("kiwi"), split.senses("kiwi")
     )
-    with np.load(tmp_path / "v.npz") as file:  # that reader refuses a higher version, or an unknown member
-        assert set(file) == {"header", "matrix"} and json.loads(file["header"].tobytes())["version"] == 1
 
 
 @pytest.mark.parametrize(("method", "flags"), [("cw", []), ("hsmn", ["--senses", "2"])])

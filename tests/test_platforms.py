@@ -3,14 +3,12 @@
 import json
 import os
 import re
-import stat
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import nbformat
 import psutil
@@ -20,7 +18,6 @@ from packaging.requirements import Requirement
 
 import lecturelib as ll
 from lecturelib.homework import Checks
-from lecturetools import doctor
 from lecturetools.data import cache
 from lecturetools.grading.master import Master
 from tests.homework.conftest import RIGHT, TINY, centre_that, marked, rows_of, save
@@ -101,17 +98,6 @@ def test_a_damaged_model_is_closed_before_it_is_replaced(open_files_stay_put, tm
     vectors.save(path)
     path.write_bytes(path.read_bytes()[:-40])
     assert list(cache.cached(path.name, ll.WordVectors.load, vectors.save).words) == ["new"]
-
-
-def test_doctor_names_icloud_for_a_hidden_pth_file(tmp_path, monkeypatch):
-    (tmp_path / "_editable_impl_lecturelib.pth").touch()
-    monkeypatch.setattr(sysconfig, "get_path", lambda _: tmp_path)
-    monkeypatch.setattr(doctor, "CHECKS", [doctor._install])
-    assert [mend for _, _, mend in doctor.findings()] == [""]
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "lstat", lambda _: SimpleNamespace(st_flags=stat.UF_HIDDEN))
-        [(_, found, mend)] = doctor.findings()
-    assert "hidden flag" in found and "iCloud" in found and "start.py setup" in mend
 
 
 def test_the_installed_course_needs_no_pth_file(tmp_path):

@@ -30,6 +30,15 @@ def test_the_optional_parts_and_an_unseen_word():
     assert vectors["cats"].tolist() == [60.0, 70.0]
 
 
+def test_the_lengths_of_ngrams_and_the_senses_of_the_second_release():
+    vectors, split = (
+        ll.WordVectors.load(FIRST.with_name("version-2") / name) for name in ("vectors.npz", "senses.npz")
+    )
+    assert vectors.ngram_lengths == (1, 2) and vectors["cats"].tolist() == [44.0, 53.0]
+    assert split.senses("café").tolist() == [[1, 0], [0, 2]]
+    assert split.sense_scores(["cat", "café"], 1) == pytest.approx(np.array([1, 2]) / 5**0.5)
+
+
 def test_a_data_pack(tmp_path, monkeypatch):
     monkeypatch.setenv("LECTURELIB_HOME", str(tmp_path))
     assert pack.import_pack(FIRST / "pack.zip") == 1

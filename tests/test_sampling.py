@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lecturelib.models.windows import keep_probabilities
+from lecturelib.models.batches import keep_probabilities
 from lecturetools.training.compiled import sampling
 
 COUNTS = np.array([9000, 700, 250, 45, 5])

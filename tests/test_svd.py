@@ -6,7 +6,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 import lecturelib as ll
 from lecturelib.models.counts import weighted_window_counts
-from lecturelib.models.weightings import WEIGHTINGS, reweight
+from lecturelib.models.svd import reweight
+from lecturetools.training.settings import WEIGHTINGS
 
 TOY = ll.Corpus.from_sentences(map(str.split, ["I like deep learning .", "I like NLP .", "I enjoy flying ."]))
 SENTENCES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=9), min_size=1, max_size=6)
@@ -114,10 +115,11 @@ def test_coals_is_the_root_of_pearsons_correlation_over_pairs():
 
 @pytest.mark.parametrize("dim", [10, 100, 160], ids=["iterative", "nearly all directions", "dense"])
 @pytest.mark.parametrize("weighting", WEIGHTINGS)
-def test_the_vectors_equal_those_of_a_dense_svd(corpus, weighting, dim):
+@pytest.mark.parametrize("engine", ["numpy", "compiled"])
+def test_the_vectors_equal_those_of_a_dense_svd(corpus, engine, weighting, dim):
     M = dense_weighting(counts_for(corpus, weighting).toarray(), weighting, corpus.vocabulary.words)
     U, sigma, _ = np.linalg.svd(M - M.mean(axis=0) if weighting == "hellinger" else M)
-    vectors = ll.train_svd(corpus, weighting=weighting, dim=dim)
+    vectors = ll.train_svd(corpus, weighting=weighting, dim=dim, engine=engine)
     assert vectors.info["singular_values"] == pytest.approx(sigma[:dim], rel=2e-3)
     dot_products = U[:, :dim] * sigma[:dim] @ U[:, :dim].T  # blind to the signs of the columns
     error = np.linalg.norm(vectors.matrix @ vectors.matrix.T - dot_products) / np.linalg.norm(dot_products)
@@ -209,6 +211,6 @@ def test_a_lack_of_memory_says_how_much_is_needed(corpus, monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr("lecturelib.models.svd._left_factors", exhausted)
+    monkeypatch.setattr("lecturetools.training.compiled.svd._left_factors", exhausted)
     with pytest.raises(MemoryError, match=r"dim=3 this SVD needs \d+\.\d GB or more. Lower dim"):
         ll.train_svd(corpus, dim=3)

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
-from lecturelib.models.training import Settings
 from lecturetools.training.compiled import epochs, glove
 from tests.conftest import ANIMALS, FRUITS
 
@@ -27,9 +26,9 @@ each_trainer = pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
 
 
 @each_trainer
-@pytest.mark.parametrize("threads", [1, 3])
-def test_each_method_finds_the_two_topics(train, threads, two_topics):
-    vectors = train(two_topics, epochs=6, threads=threads)
+@pytest.mark.parametrize("how", [{"threads": 1}, {"threads": 3}, {"engine": "numpy"}], ids=str)
+def test_each_method_finds_the_two_topics(train, how, two_topics):
+    vectors = train(two_topics, epochs=6, **how)
     for topic in (ANIMALS, FRUITS):
         assert all(vectors.most_similar(word, k=1)[0][0] in topic for word in topic)
     assert vectors.matrix.shape == vectors.context.shape == (12, 100)
@@ -75,9 +74,7 @@ def test_gloves_result_does_not_depend_on_the_threads():
 
 def test_gloves_counts_by_hand():
     corpus = ll.Corpus.from_sentences([["a", "b", "rare", "a", "c"], ["c", "b"]], min_count=2)
-    blocks = glove._blocks(
-        corpus, np.arange(3), Settings(window=2, x_max=2.0, alpha=0.75), np.random.default_rng(0)
-    )
+    blocks = glove._blocks(corpus, np.arange(3), 2, 2.0, 0.75, np.random.default_rng(0))
     cells = np.concatenate([cells for band in blocks for cells in band])
     X, weights = np.zeros((2, 3, 3))
     X[cells["i"], cells["j"]], weights[cells["i"], cells["j"]] = np.exp(cells["log_x"]), cells["weight"]
@@ -147,13 +144,16 @@ def test_a_corpus_with_nothing_to_learn_is_named(train):
 
 
 @each_trainer
-def test_two_one_letter_words_are_enough(train):
-    assert train(ll.Corpus.from_sentences([["a", "b"]])).matrix.all()
+@pytest.mark.parametrize("engine", ["numpy", "compiled"])
+@pytest.mark.filterwarnings("ignore:.*learnt almost nothing")
+def test_two_one_letter_words_are_enough(train, engine):
+    assert train(ll.Corpus.from_sentences([["a", "b"]]), engine=engine).matrix.all()
 
 
-def test_subsampling_that_leaves_nothing_is_announced():
+@pytest.mark.parametrize("engine", ["numpy", "compiled"])
+def test_subsampling_that_leaves_nothing_is_announced(engine):
     with pytest.warns(UserWarning, match="subsample=0"):
-        ll.train_skipgram(ll.Corpus.from_sentences([["a", "b", "c"]]))
+        ll.train_skipgram(ll.Corpus.from_sentences([["a", "b", "c"]]), engine=engine)
 
 
 def test_what_is_past_a_limit_is_refused_with_the_setting_to_lower():

@@ -85,6 +85,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
     check_destination(path)
     target = Path(path).resolve()
+    # Not tempfile, which on Windows retries for hours in a folder that refuses it.
     # Named after the target, so that the next write can clear what a killed one left.
     stem = f".{zlib.crc32(os.fsencode(target.name)):08x}"
     for left in target.parent.glob(f"{stem}-*.part"):

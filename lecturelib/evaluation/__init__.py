@@ -1,1 +1,1 @@
-"""Scores for vectors. Each comes with how much of its benchmark the vectors covered."""
+"""How vectors are measured: on word pairs, on analogies, for bias, and on named entities."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecturelib.evaluation.score import Score, fold, spellings_of
+from lecturelib.evaluation.spellings import fold, spellings_of
 from lecturelib.vectors import WordVectors, unit_rows
 
 CANDIDATES = 300_000  # as in gensim, whose scores the literature quotes
@@ -23,10 +23,10 @@ class Analogy(NamedTuple):
     section: str = ""
 
 
-def score_analogies(vectors: WordVectors, questions: Sequence[Analogy]) -> Score:
-    """The share answered rightly by 3CosAdd, with the three given words left out in every spelling.
+def answers(vectors: WordVectors, questions: Sequence[Analogy]) -> np.ndarray:
+    """For each question, 1 if 3CosAdd answers it correctly, 0 if not, and NaN if a word is unknown.
 
-    The right word must be nearer than all others. A tie, as between zero vectors, is a wrong answer.
+    The three given words are left out in every spelling. A tie, as between zero vectors, is a wrong answer.
     """
     first, several = spellings_of(tuple(vectors.words[:CANDIDATES]))
     words = [word for question in questions for word in question[:4]]
@@ -40,7 +40,7 @@ def score_analogies(vectors: WordVectors, questions: Sequence[Analogy]) -> Score
     values = np.full(len(questions), np.nan)
     if covered.any():
         values[covered] = _right(unit_rows(vectors.matrix[:CANDIDATES]), asked[covered])
-    return Score(values, None, np.array([(q.section, *q[:4]) for q in questions], dtype=object))
+    return values
 
 
 def _right(unit: np.ndarray, asked: np.ndarray) -> np.ndarray:

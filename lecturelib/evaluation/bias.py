@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecturelib.evaluation.score import fold, folded_rows
+from lecturelib.evaluation.spellings import fold, folded_rows
 from lecturelib.vectors import WordVectors, unit_rows
 
 SPLITS = 20_000  # enough to try all 12,870 splits of two lists of eight

@@ -1,84 +1,34 @@
 """Do the vectors rank word pairs as people do?"""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from numbers import Real
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from lecturelib._support.text import tokenize
-from lecturelib.evaluation.score import Score, fold, folded_rows
+from lecturelib.evaluation.spellings import fold, folded_rows
 from lecturelib.vectors import WordVectors, unit_rows
 
-Similarity = Callable[[Any, Any], float | None]  # of two words, or of two occurrences
 
-
-class Pair(NamedTuple):
-    a: str
-    b: str
-    rating: float
-
-
-@dataclass(frozen=True)
-class Occurrence:
-    """A word, in lower case, with the text on each side of it. `tokens[position]` is the word."""
-
-    before: str
-    word: str
-    after: str
-
-    @cached_property
-    def tokens(self) -> list[str]:
-        return [*tokenize(self.before), self.word, *tokenize(self.after)]
-
-    @cached_property
-    def position(self) -> int:
-        return len(tokenize(self.before))
-
-
-class ContextPair(NamedTuple):
-    a: Occurrence
-    b: Occurrence
-    rating: float
-
-
-def _cosines(vectors: WordVectors, pairs: Sequence[Pair | ContextPair]) -> np.ndarray:
+def cosines(vectors: WordVectors, pairs: Sequence[Sequence[str]]) -> np.ndarray:
+    """The cosine of each pair of words, or NaN if either word is unknown."""
     rows = folded_rows(vectors)
-    words = [[each if isinstance(each, str) else each.word for each in (a, b)] for a, b, _ in pairs]
-    ids = np.array([[rows.get(fold(a), -1), rows.get(fold(b), -1)] for a, b in words])
+    ids = np.array([[rows.get(fold(a), -1), rows.get(fold(b), -1)] for a, b in pairs])
     a, b = (unit_rows(vectors.matrix[column]) for column in ids.T)
     # Rounding noise would put pairs in order that should tie, such as "tiger, tiger" and "cat, cat".
-    cosines = np.where((a == b).all(axis=1), a.any(axis=1), np.einsum("ij,ij->i", a, b, dtype=np.float64))
-    return np.where((ids >= 0).all(axis=1), cosines, np.nan)
+    values = np.where((a == b).all(axis=1), a.any(axis=1), np.einsum("ij,ij->i", a, b, dtype=np.float64))
+    return np.where((ids >= 0).all(axis=1), values, np.nan)
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real | np.bool_) and math.isfinite(value)
+def _centred_ranks(levels: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """Each item's rank less the mean rank, in each row of `copies`. Ties share the middle of their run."""
+    tied = np.array([np.bincount(levels, row) for row in copies])
+    return (tied.cumsum(axis=1) - (tied + len(levels)) / 2)[:, levels]
 
 
-def _judged(similarity: Similarity, pair: Pair | ContextPair) -> float | None:
-    value = similarity(pair.a, pair.b)
-    if value is not None and not _is_number(value):
-        raise ValueError(
-            f"The similarity of {pair.a!r} and {pair.b!r} came out as {value!r:.40}. "
-            "The function must give a finite number, or None to skip the pair."
-        )
-    return value
+def spearman(a_levels: np.ndarray, b_levels: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """The correlation of two lists' ranks, in each sample, which holds item i `copies[sample, i]` times.
 
-
-def score_pairs(model: WordVectors | Similarity, pairs: Sequence[Pair | ContextPair]) -> Score:
-    """Spearman's correlation with the ratings. A zero vector has cosine 0 with every word.
-
-    A function gives None for a pair that it does not know.
+    A level is the place of an item's value among the list's distinct values, the lowest first.
     """
-    for a, b, rating in pairs:
-        if not _is_number(rating):
-            raise ValueError(f"The rating of {a!r} and {b!r} must be a finite number, not {rating!r:.40}.")
-    if isinstance(model, WordVectors):
-        values = _cosines(model, pairs)
-    else:
-        values = np.array([_judged(model, pair) for pair in pairs], dtype=np.float64)
-    return Score(values, np.array([pair.rating for pair in pairs], dtype=np.float64))
+    a, b = _centred_ranks(a_levels, copies), _centred_ranks(b_levels, copies)
+    ab, aa, bb = (np.einsum("si,si,si->s", copies, x, y) for x, y in [(a, b), (a, a), (b, b)])
+    return np.divide(ab, np.sqrt(aa * bb), out=np.full(len(ab), np.nan), where=aa * bb > 0).clip(-1, 1)

@@ -1,4 +1,4 @@
-"""The trainers, one module a method. Each takes a `Corpus` and returns `WordVectors`.
+"""The methods in plain NumPy. Each trainer takes a `Corpus` and returns `WordVectors`.
 
-A method's module holds its whole training loop in plain NumPy. `fast/` has the same steps compiled.
+Start with `word2vec.py`. If you change a trainer, `train_*` and `load_model` run your version.
 """

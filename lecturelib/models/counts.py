@@ -5,19 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from lecturelib._support.settings import checked_settings
+from lecturelib._support.settings import MAX_WINDOW, require_flag, require_whole
 from lecturelib.corpus import Corpus, require_corpus
 
 MAX_PAIRS = 1_000_000_000
-
-
-def require_neighbours(corpus: Corpus) -> None:
-    require_corpus(corpus)
-    if len(corpus) == len(corpus.offsets) - 1:
-        raise ValueError(
-            "Every sentence has one word, so no word has a neighbour. "
-            "Put a whole sentence on each line, or lower min_count."
-        )
 
 
 def _sentence_of_each_token(corpus: Corpus) -> np.ndarray:
@@ -28,6 +19,7 @@ def weighted_window_counts(corpus: Corpus, weights: Sequence[float]) -> sparse.c
     """Symmetric counts in which two words j positions apart in one sentence add weights[j - 1]."""
     size, lengths = len(corpus.vocabulary), np.diff(corpus.offsets)
     weights = weights[: lengths.max() - 1]
+    # Refuse a window whose counts would not fit in memory.
     reach = np.minimum(lengths - 1, len(weights))
     total = int((reach * lengths - reach * (reach + 1) // 2).sum())
     if min(total, size**2) > MAX_PAIRS:
@@ -35,14 +27,15 @@ def weighted_window_counts(corpus: Corpus, weights: Sequence[float]) -> sparse.c
             f"This window makes {total:,} pairs to count, and the limit is {MAX_PAIRS:,}. "
             "Lower window, raise min_count, or use skip-gram, which stores no counts."
         )
+    # Count the pairs at each distance, by laying the text over a shifted copy of itself.
     sentence = _sentence_of_each_token(corpus)
     rightward = sparse.csr_array((size, size))
     for distance, weight in enumerate(weights, 1):
         together = sentence[distance:] == sentence[:-distance]
         # One number for each pair: NumPy sorts those much faster than scipy sorts the cells of a matrix.
-        pairs = corpus.ids[:-distance].astype(np.int64) << 32 | corpus.ids[distance:]
+        pairs = corpus.ids[:-distance].astype(np.int64) * size + corpus.ids[distance:]
         pairs, times = np.unique(pairs[together], return_counts=True)
-        cells = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+        cells = (pairs // size).astype(np.int32), (pairs % size).astype(np.int32)
         rightward += sparse.csr_array((times * float(weight), cells), shape=(size, size))
     return (rightward + rightward.T).tocsr()
 
@@ -53,7 +46,8 @@ def window_counts(corpus: Corpus, *, window: int = 5, ramp: bool = False) -> spa
     With `ramp`, the nearest neighbour counts 1, and each further place 1/window less.
     """
     require_corpus(corpus)
-    window = checked_settings({"window": window, "ramp": ramp})["window"]
+    require_whole("window", window, most=MAX_WINDOW)
+    require_flag("ramp", ramp)
     return weighted_window_counts(corpus, [(window - j) / window if ramp else 1 for j in range(window)])
 
 

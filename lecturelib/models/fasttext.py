@@ -1,45 +1,16 @@
-"""fastText: skip-gram in which a centre word is the sum of its character n-grams."""
+"""fastText: skip-gram in which a word's input vector is the sum of its parts. Read `word2vec.py` first."""
 
 import numpy as np
+from scipy import sparse
 
-from lecturelib import objectives
 from lecturelib.corpus import Corpus
-from lecturelib.models.training import Settings, mean_losses, require_no_worse, small_random_rows, train
-from lecturelib.models.windows import guessing_loss, noise_source, slide_window
-from lecturelib.subwords import buckets_of, require_lengths
+from lecturelib.models.batches import add_rows, draw_batches, small_random_rows
+from lecturelib.models.word2vec import BATCH_SIZE, cumulative_shares, draw_noise, negative_sampling
+from lecturelib.subwords import buckets_of
 from lecturelib.vectors import WordVectors
 
 
-def fasttext(corpus: Corpus, s: Settings) -> WordVectors:
-    """The whole of fastText: one step for each window, in which the middle word predicts every neighbour."""
-    words, rng = corpus.vocabulary.words, np.random.default_rng(s.seed)
-    # Z has the buckets, then a row for each word. A bucket starts at zero, so one that training never
-    # meets adds no noise to an unseen word.
-    Z = np.vstack([np.zeros((s.buckets, s.dim)), small_random_rows(rng, len(words), s.dim)])
-    U = np.zeros((len(words), s.dim))
-    lengths = s.shortest, s.longest
-    parts = [[s.buckets + w, *buckets_of(word, s.buckets, *lengths)] for w, word in enumerate(words)]
-    draw_noise = noise_source(corpus, s, rng)
-    losses, predictions = np.zeros((2, s.epochs))
-    for epoch in range(s.epochs):
-        for c, neighbours, rate in slide_window(corpus, epoch, s, rng):
-            steps = []
-            for o in neighbours:
-                noise = draw_noise()
-                rows = np.append(o, noise[noise != o])
-                steps.append((rows, objectives.fasttext(Z[parts[c]], 0, range(1, len(rows)), U[rows])))
-            for rows, (loss, grad_parts, grad_rows) in steps:
-                np.add.at(Z, parts[c], -rate * grad_parts)
-                np.add.at(U, rows, -rate * grad_rows)
-                losses[epoch] += loss
-                predictions[epoch] += 1
-        require_no_worse(losses[epoch], predictions[epoch] * guessing_loss(corpus, s))
-    V = [Z[rows].sum(axis=0) for rows in parts]
-    info = {"loss": mean_losses(losses, predictions)}
-    return WordVectors(words, V, context=U, subwords=Z[: s.buckets], ngram_lengths=lengths, info=info)
-
-
-def train_fasttext(
+def fasttext(
     corpus: Corpus,
     *,
     dim: int = 100,
@@ -53,13 +24,65 @@ def train_fasttext(
     learning_rate: float = 0.015,
     epochs: int = 5,
     seed: int = 0,
-    threads: int = 1,
 ) -> WordVectors:
-    """fastText, as `objectives.fasttext` specifies it. Other settings are as in `train_skipgram`.
+    """fastText: a word is the sum of its own row and the rows of its character n-grams.
 
-    buckets: the rows that all n-grams share, by their hash. Some twenty rows of a word move at once, so the
-    rate is lower than skip-gram's. Returns each word's sum, with the buckets as `subwords`.
-    shortest, longest: the n-grams' lengths. For Chinese, where one character has a meaning, try 1 and 2.
+    buckets: the rows that all n-grams share, by their hash. shortest, longest: the n-grams' lengths. For
+    Chinese, where one character has a meaning, try 1 and 2. The other settings are skip-gram's. Some twenty
+    rows of a word move at once, so the rate is lower. Returns each word's sum, and the buckets as `subwords`.
     """
-    require_lengths(shortest, longest)
-    return train(fasttext, **locals())
+    words, counts = corpus.vocabulary.words, corpus.vocabulary.counts
+    rng = np.random.default_rng(seed)
+    # Z has the buckets, then a row for each word. A bucket starts at zero, so one that training never
+    # meets adds no noise to an unseen word.
+    Z = np.vstack([np.zeros((buckets, dim), np.float32), small_random_rows(rng, len(words), dim)])
+    U = np.zeros((len(words), dim), np.float32)
+    A = parts_matrix(words, buckets, shortest, longest)  # row c of A @ Z is word c's vector
+    noise_shares = cumulative_shares(counts, noise_exponent)
+    # Words that share parts move the same rows, so the more they share, the smaller a batch must be.
+    shared_parts = ((counts / counts.sum() @ A) ** 2).sum()  # between two random tokens, on average
+    batch_size = min(BATCH_SIZE["negative"], int(100 / shared_parts))
+
+    losses = []
+    for epoch in range(epochs):
+        total, pairs = 0.0, 0
+        for batch in draw_batches(corpus, window, subsample, batch_size, epoch, rng):
+            # Add up the parts of each window's middle word c.
+            A_c = A[batch.middles]  # (B, rows of Z)
+            v_c = A_c @ Z  # (B, d)
+            # The middle word predicts each of its neighbours o.
+            o = batch.neighbours  # (P,)
+            grad = negative_sampling(v_c[batch.window_of], o, draw_noise(noise_shares, rng), negatives, U)
+            # Add up the gradients of each window's pairs.
+            grad_v_c = np.zeros_like(v_c)
+            add_rows(grad_v_c, batch.window_of, grad.v)
+            # Each part gets the whole gradient of the sum, once for each time that the word has it.
+            cells = A_c.tocoo()  # lists each nonzero cell's row (a window), column (a part) and value
+            grad_parts = cells.data[:, None] * grad_v_c[cells.row]
+            # Step downhill.
+            rate = learning_rate * (1 - (epoch + batch.done) / epochs)
+            add_rows(Z, cells.col, -rate * grad_parts)
+            add_rows(U, grad.rows, -rate * grad.u)
+            total += grad.loss
+            pairs += len(o)
+        if pairs > 0:
+            losses.append(total / pairs)
+    return WordVectors(
+        words,
+        A @ Z,
+        context=U,
+        subwords=Z[:buckets],
+        ngram_lengths=(shortest, longest),
+        info={"loss": losses},
+    )
+
+
+def parts_matrix(words: list[str], buckets: int, shortest: int, longest: int) -> sparse.csr_array:
+    """A[w, g] is how many times row g of Z is a part of word w. Only its nonzero cells are stored."""
+    rows, columns = [], []
+    for w, word in enumerate(words):
+        parts = [buckets + w] + buckets_of(word, buckets, shortest, longest)  # its own row, then its n-grams
+        rows += [w] * len(parts)
+        columns += parts
+    ones = np.ones(len(rows), np.float32)
+    return sparse.csr_array((ones, (rows, columns)), shape=(len(words), buckets + len(words)))

@@ -1,37 +1,33 @@
 """The Huffman tree of a vocabulary: frequent words get short paths."""
 
 import heapq
-from typing import NamedTuple
 
 import numpy as np
 
 
-class Paths(NamedTuple):
-    """From the root, word w meets nodes[offsets[w]:offsets[w + 1]]. `signs`: +1 for left, -1 for right."""
-
-    offsets: np.ndarray
-    nodes: np.ndarray
-    signs: np.ndarray
-
-
-NO_PATHS = Paths(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
-
-
-def huffman_paths(counts: np.ndarray) -> Paths:
-    """Join the two rarest, the rarer on the left, until one is left. Inner node n is the n-th to be made."""
+def padded_paths(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Row w has the inner nodes on the way from the root to word w, and their signs. 0 fills out a row."""
     size = len(counts)
-    heap = [(count, word) for word, count in enumerate(counts.tolist())]
+    # Items 0 to size - 1 are the words, and item size + n is inner node n.
+    # Join the two rarest items under a new inner node, the rarer on the left, until one is left.
+    heap = [(count, word, 0) for word, count in enumerate(counts.tolist())]  # (count, item, height)
     heapq.heapify(heap)
-    parent, sign = np.full(2 * size - 1, -1), np.ones(2 * size - 1, np.float32)  # words, then inner nodes
-    for node in range(size, 2 * size - 1):
-        (left_count, left), (right_count, right) = heapq.heappop(heap), heapq.heappop(heap)
-        heapq.heappush(heap, (left_count + right_count, node))
-        parent[left], parent[right], sign[right] = node, node, -1
-    # All the words climb at once, and each waits at the root.
-    climb = [np.arange(size)]
-    while (parent[climb[-1]] >= 0).any():
-        climb.append(np.maximum(parent[climb[-1]], climb[-1]))
-    down = np.column_stack(climb[::-1])
-    below_the_root = parent[down] >= 0
-    offsets, taken = np.append(0, below_the_root.sum(axis=1).cumsum()), down[below_the_root]
-    return Paths(offsets, (parent[taken] - size).astype(np.int32), sign[taken])
+    children = []
+    for node in range(size - 1):
+        left_count, left, left_height = heapq.heappop(heap)
+        right_count, right, right_height = heapq.heappop(heap)
+        heapq.heappush(heap, (left_count + right_count, size + node, max(left_height, right_height) + 1))
+        children.append((left, right))
+
+    # Walk down from the root, which was made last. A child's path is its parent's path and one more turn.
+    _, root, height = heap[0]
+    nodes = np.zeros((root + 1, height), np.int32)
+    signs = np.zeros((root + 1, height), np.float32)
+    depth = [0] * (root + 1)
+    for node in reversed(range(size - 1)):
+        parent = size + node
+        for child, sign in zip(children[node], (+1, -1), strict=True):
+            nodes[child], signs[child] = nodes[parent], signs[parent]
+            nodes[child, depth[parent]], signs[child, depth[parent]] = node, sign
+            depth[child] = depth[parent] + 1
+    return nodes[:size], signs[:size]

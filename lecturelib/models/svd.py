@@ -1,74 +1,15 @@
 """Vectors from counts: reweight the cells, then keep the strongest directions."""
 
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, svds
-from threadpoolctl import threadpool_limits
+from scipy.sparse.linalg import aslinearoperator, svds
 
-from lecturelib._support.progress import progress_bar
-from lecturelib._support.settings import checked_settings, require_choice, require_room
-from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.models.counts import document_counts, require_neighbours, window_counts
-from lecturelib.models.training import run_info
-from lecturelib.models.weightings import WEIGHTINGS, reweight
+from lecturelib.corpus import Corpus
+from lecturelib.models.counts import document_counts, window_counts
 from lecturelib.vectors import WordVectors
 
 
-def _as_operator(X: sparse.csr_array, mean: np.ndarray, pool: ThreadPoolExecutor) -> LinearOperator:
-    """X less its `mean` row, which is never subtracted for real: that would fill every cell."""
-
-    def product(A: sparse.csr_array) -> Callable[[np.ndarray], np.ndarray]:
-        cut = np.searchsorted(A.indptr, A.nnz // 2)
-        top, bottom = A[:cut], A[cut:]  # these products are nearly all of the work, so two cores share each
-
-        def times(x: np.ndarray) -> np.ndarray:
-            later = pool.submit(bottom.__matmul__, x)
-            return np.concatenate([top @ x, later.result()])
-
-        return times
-
-    right, left = product(X), product(X.T.tocsr())
-    return LinearOperator(
-        X.shape,
-        lambda x: right(x) - mean @ x,
-        lambda y: left(y) - (mean * y.sum()).reshape(-1, *y.shape[1:]),
-        dtype=np.float32,
-    )
-
-
-def _largest(X: LinearOperator, k: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    solve = partial(svds, X, k, rng=seed, return_singular_vectors="u")
-    # PROPACK takes half of ARPACK's time, but where singular values repeat it fails, and not always aloud.
-    with suppress(np.linalg.LinAlgError):
-        U, sigma, _ = solve(solver="propack", tol=0.03)
-        if np.allclose(U.T @ U, np.eye(k), atol=0.01):
-            return U, sigma
-    return solve(solver="arpack")[:2]
-
-
-def _left_factors(X: sparse.csr_array, k: int, centre: bool, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """U_k and the k largest singular values of X, less its mean row if `centre`."""
-    mean = X.mean(axis=0, dtype=np.float64).astype(np.float32) * centre
-    if min(X.shape) <= 2 * k + 1:  # most of the SVD is wanted, so take all of it
-        U, sigma, _ = np.linalg.svd(X.toarray() - mean, full_matrices=False)
-    else:
-        # BLAS's own threads spin while they wait, on the very core that the pool needs.
-        with ThreadPoolExecutor(1) as pool, threadpool_limits(1, "blas"):
-            U, sigma = _largest(_as_operator(X, mean, pool), k, seed)
-    best = np.argsort(-sigma, kind="stable")[:k]
-    U = U[:, best]
-    U[np.diff(X.indptr) == 0] = 0  # a word with no counts gets no direction from noise, or from the mean
-    # Either sign of a column is right. Fix one, so that pictures do not flip between machines.
-    return U * np.sign(U[np.abs(U).argmax(axis=0), np.arange(k)]), sigma[best]
-
-
-def train_svd(
+def svd(
     corpus: Corpus,
     *,
     weighting: str = "ppmi",
@@ -84,32 +25,80 @@ def train_svd(
     all on `window_counts(corpus, window=window, ramp=ramp)`; or lsa, on `document_counts(corpus)`.
     dim: k. seed: where the solver starts. `info["singular_values"]` is the diagonal of Σ_k.
     """
-    settings = checked_settings({name: value for name, value in locals().items() if name != "corpus"})
-    require_choice("weighting", weighting, WEIGHTINGS)
-    (require_corpus if weighting == "lsa" else require_neighbours)(corpus)
-    if power > 2:  # past this, one column outweighs all the rest, and soon overflows
-        raise ValueError(f"power must be from 0 to 2, not {power!r}. The usual choices are 0, 0.5 and 1.")
-    require_room(len(corpus.vocabulary), settings["dim"])
+    X = weighted_counts(corpus, weighting, window, ramp, dim)
+    # Hellinger PCA subtracts the mean row from every row. The other methods subtract nothing.
+    mean = X.mean(axis=0) if weighting == "hellinger" else np.zeros(X.shape[1], np.float32)
+    if min(X.shape) <= 2 * dim + 1:
+        # Most of the SVD is wanted, so take all of it.
+        U, sigma, _ = np.linalg.svd(X.toarray() - mean, full_matrices=False)
+    else:
+        # X minus its mean is too large to store. The solver needs only its products with vectors.
+        ones = np.ones((X.shape[0], 1), np.float32)
+        centred = aslinearoperator(X) - aslinearoperator(ones) @ aslinearoperator(mean[None, :])
+        U, sigma, _ = svds(centred, dim, rng=seed)
+    return vectors_from(corpus, X, U, sigma, dim, power)
 
-    started = time.perf_counter()
-    words = corpus.vocabulary.words
-    with progress_bar(f"Training SVD ({weighting})", 1) as bar:
-        X = document_counts(corpus) if weighting == "lsa" else window_counts(corpus, window=window, ramp=ramp)
-        if dim > min(X.shape):
-            raise ValueError(
-                f"The counts are only {X.shape[0]} x {X.shape[1]}, too few for dim={dim}. "
-                f"Lower dim to {min(X.shape)} or less, or use more text."
-            )
-        X = reweight(X, weighting, words)
-        if X.nnz == 0:
-            raise ValueError(f"The {weighting} weighting leaves every count at 0. Use more varied text.")
-        bar.update(0.25)
-        try:
-            U, sigma = _left_factors(X, settings["dim"], weighting == "hellinger", settings["seed"])
-        except MemoryError:
-            gigabytes = 4 * sum(X.shape) * min(10 * dim, *X.shape) / 1e9  # PROPACK keeps 10 k vectors a side
-            raise MemoryError(
-                f"With dim={dim} this SVD needs {gigabytes:.1f} GB or more. Lower dim."
-            ) from None
-    info = run_info("svd", settings, started, singular_values=sigma.tolist())
-    return WordVectors(words, U * sigma**power, info=info)
+
+def weighted_counts(corpus: Corpus, weighting: str, window: int, ramp: bool, dim: int) -> sparse.csr_array:
+    X = document_counts(corpus) if weighting == "lsa" else window_counts(corpus, window=window, ramp=ramp)
+    if dim > min(X.shape):
+        raise ValueError(
+            f"The counts are only {X.shape[0]} x {X.shape[1]}, too few for dim={dim}. "
+            f"Lower dim to {min(X.shape)} or less, or use more text."
+        )
+    X = reweight(X, weighting, corpus.vocabulary.words)
+    if X.nnz == 0:
+        raise ValueError(f"The {weighting} weighting leaves every count at 0. Use more varied text.")
+    return X
+
+
+def reweight(X: sparse.csr_array, weighting: str, words: list[str]) -> sparse.csr_array:
+    """Change each nonzero count. Every weighting leaves a zero at zero, so the matrix stays sparse."""
+    cells = X.tocoo(copy=False)
+    x, i, j = cells.data, cells.row, cells.col  # cell n is X[i[n], j[n]] = x[n]
+    row_totals, column_totals, total = X.sum(axis=1), X.sum(axis=0), x.sum()
+    if weighting == "log":
+        x = np.log(1 + x)
+    elif weighting == "sqrt":
+        x = np.sqrt(x)
+    elif weighting == "cap":
+        x = np.minimum(x, 100)
+    elif weighting == "no-function-words":
+        # Empty the columns of "the", "he", "has" and their like. Their own rows stay.
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        has_content = np.array([word not in ENGLISH_STOP_WORDS for word in words])
+        x = x * has_content[j]
+    elif weighting == "coals":
+        # The root of the correlation between "the word is i" and "the context is j", where it is positive.
+        spread = np.sqrt(row_totals * (total - row_totals))[i]
+        spread *= np.sqrt(column_totals * (total - column_totals))[j]
+        correlation = (total * x - row_totals[i] * column_totals[j]) / np.maximum(spread, 1e-15)
+        x = np.sqrt(np.maximum(correlation, 0))
+    elif weighting == "ppmi":
+        # max(0, log P(j | i) / P(j)), with P(j) in proportion to the column's total ** 0.75.
+        p_context = column_totals**0.75 / (column_totals**0.75).sum()
+        x = np.maximum(np.log(x / row_totals[i] / p_context[j]), 0)
+    elif weighting == "hellinger":
+        x = np.sqrt(x / row_totals[i])  # the root of P(j | i)
+    elif weighting == "lsa":
+        # log(1 + count), scaled down to 0 for a word that is spread evenly over all documents.
+        share = x / row_totals[i]
+        entropy = -np.bincount(i, weights=share * np.log(share))
+        unevenness = 1 - entropy / np.log(max(X.shape[1], 2))
+        x = np.log(1 + x) * unevenness.round(12)[i]  # rounded, so that an even spread gives exactly 0
+    weighted = sparse.csr_array((x.astype(np.float32), X.indices, X.indptr), shape=X.shape, copy=True)
+    weighted.eliminate_zeros()
+    return weighted
+
+
+def vectors_from(
+    corpus: Corpus, X: sparse.csr_array, U: np.ndarray, sigma: np.ndarray, dim: int, power: float
+) -> WordVectors:
+    # Keep the columns of the largest singular values, the largest first.
+    best = np.argsort(-sigma, kind="stable")[:dim]
+    U, sigma = U[:, best], sigma[best]
+    U[X.count_nonzero(axis=1) == 0] = 0  # a word with no counts gets no direction from rounding or the mean
+    # Either sign of a column is right. Make its largest entry positive, so that pictures do not flip.
+    U *= np.sign(U[np.abs(U).argmax(axis=0), np.arange(dim)])
+    return WordVectors(corpus.vocabulary.words, U * sigma**power, info={"singular_values": sigma.tolist()})

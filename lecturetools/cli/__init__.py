@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
+from lecturelib import __version__
 from lecturetools.cli import course, evaluate, export, homework, train
 
 
@@ -24,6 +25,7 @@ def _complain(message: object) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="lecturelib", description="Train and score word vectors, and run the course.")
+    parser.add_argument("--version", action="version", version=f"lecturelib {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for module in (train, evaluate, course, export, homework):
         module.add_commands(commands)

@@ -28,7 +28,7 @@ def _data(args: argparse.Namespace) -> None:
         if name != "minilm":
             print(f"{name} is at {optional.download(name)}")
     for name in fetch.SOURCES:
-        fetch.drop_unused(name)
+        fetch.data_folder(name)
     corpus = ll.load_corpus()
     if lacking := from_the_hub.finish(patient="minilm" in args.get):
         if "minilm" in args.get:

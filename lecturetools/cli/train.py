@@ -9,21 +9,12 @@ from typing import Any
 import lecturelib as ll
 from lecturelib._support.files import read_lines
 from lecturetools.outputs import check_file
-from lecturetools.training.methods import METHODS, default_settings, trainer
+from lecturetools.training.methods import METHODS
+from lecturetools.training.settings import SETTINGS
 
-_SETTINGS = {
-    "dim": (int, "numbers in each vector"),
-    "window": (int, "neighbours on each side"),
-    "epochs": (int, "passes over the corpus"),
-    "seed": (int, "the same seed on one thread gives the same vectors"),
-    "threads": (int, "threads to train on"),
-    "weighting": (str, "for svd: raw, log, sqrt, cap, no-function-words, coals, ppmi, hellinger or lsa"),
-    "loss": (str, "for skipgram and cbow: negative or hierarchical"),
-    "shortest": (int, "for fasttext: the shortest n-gram (default: 3)"),
-    "longest": (int, "for fasttext: the longest n-gram (default: 6)"),
-    "hidden": (int, "for cw and hsmn: hidden units"),
-    "senses": (int, "for hsmn: prototypes of each frequent word, which only .npz keeps"),
-}
+
+def _flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
 
 
 def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
@@ -72,12 +63,15 @@ def _corpus(args: argparse.Namespace) -> Any:
 
 
 def _train(args: argparse.Namespace) -> None:
+    from lecturetools.training.engines import default_settings
+    from lecturetools.training.trainers import trainer
+
     _check_out(args)
-    settings = _given(args, *_SETTINGS)
-    if args.method == "svd":
+    settings = _given(args, *SETTINGS)
+    if not METHODS[args.method].has_threads:
         settings.pop("threads", None)  # the linear algebra library picks its own
-    for name in settings.keys() - default_settings(args.method).keys():
-        raise ValueError(f"{args.method} has no --{name}. Leave it out.")
+    for name in settings.keys() - {"engine", *default_settings(args.method)}:
+        raise ValueError(f"{args.method} has no {_flag(name)}. Leave it out.")
     corpus = _corpus(args)
     vectors = trainer(args.method)(corpus, **settings)
     vectors.save(args.out)
@@ -96,6 +90,13 @@ def add_commands(commands: Any) -> None:
     train.add_argument("--pattern", metavar="GLOB", help='the files to read in a folder, such as "wiki_*"')
     about = "for hard-wrapped text: read the lines of each paragraph as one line"
     train.add_argument("--join-lines", action="store_true", default=None, help=about)
-    for name, (kind, meaning) in _SETTINGS.items():
-        train.add_argument(f"--{name}", type=kind, metavar="N" if kind is int else "NAME", help=meaning)
+    for name, setting in SETTINGS.items():
+        if setting.kind is bool:
+            train.add_argument(_flag(name), action=argparse.BooleanOptionalAction, help=setting.meaning)
+        elif setting.choices:
+            train.add_argument(
+                _flag(name), metavar="NAME", help=f"{setting.meaning}: {', '.join(setting.choices)}"
+            )
+        else:
+            train.add_argument(_flag(name), type=setting.kind, metavar="N", help=setting.meaning)
     train.set_defaults(run=_train)

@@ -8,10 +8,10 @@ from typing import Any
 
 from lecturelib._support.files import read_lines, write_whole
 from lecturelib._support.text import tokenize
-from lecturelib.evaluation.similarity import ContextPair, Occurrence
 from lecturetools.data import optional
 from lecturetools.data.cache import CORPUS_VERSION, remembered
 from lecturetools.data.wordnet import load_wordnet
+from lecturetools.scoring.pairs import ContextPair, Occurrence
 
 _STAND_IN_SENSES = 400  # each gives three pairs
 _SHORTEST_EXAMPLE = 5  # tokens

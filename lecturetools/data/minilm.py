@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from lecturelib._support.notices import warn
 from lecturelib._support.progress import progress_bar
 from lecturelib.models import transformer
 from lecturelib.vectors import WordVectors, unit_rows
 from lecturetools.data import published, wordpiece
 from lecturetools.data.cache import remembered
+from lecturetools.training import edits
 
 DIM, POSITIONS = 384, 512
 PIECES_READ = 256  # by the published model, with [CLS] and [SEP]
@@ -55,6 +57,9 @@ class MiniLM:
         if isinstance(texts, str):
             raise TypeError('Give a list of texts, as in encode(["one text"]).')
         texts = list(texts)
+        edits.bring_up_to_date(edits.TRANSFORMER)
+        if edits.is_edited(edits.TRANSFORMER):
+            warn(f"You have changed {edits.file_of(edits.TRANSFORMER)}, so your code now runs.")
         for n, text in enumerate(texts):
             if not isinstance(text, str):
                 raise TypeError(f"Each text must be a string, but texts[{n}] is {text!r:.40}.")
@@ -65,7 +70,8 @@ class MiniLM:
             with progress_bar(f"Encoding {len(texts):,} texts, once", len(texts)) as bar:
                 return WordVectors(map(str, range(len(texts))), self._encode(texts, bar.update))
 
-        key = hashlib.sha256(json.dumps([_ENCODER_VERSION, texts]).encode("ascii")).hexdigest()[:16]
+        made_by = [_ENCODER_VERSION, edits.fingerprint(edits.TRANSFORMER)]
+        key = hashlib.sha256(json.dumps([made_by, texts]).encode("ascii")).hexdigest()[:16]
         return remembered(f"models/minilm-{key}.npz", WordVectors.load, make, WordVectors.save).matrix.copy()
 
     def _encode(self, texts: list[str], done: Callable[[int], object]) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from lecturelib.evaluation.score import fold, folded_rows
+from lecturelib.evaluation.spellings import fold, folded_rows
 from lecturelib.vectors import WordVectors
 from lecturetools.data.conll import Split
-from lecturetools.training.tagger import train_tagger
+from lecturetools.scoring.tagger import train_tagger
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ import re
 import shutil
 import zlib
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile, ZipFile
+
+from pooch import file_hash
 
 from lecturelib._support.files import replacing
 from lecturetools.data.cache import home, writing
@@ -18,9 +19,9 @@ _MANIFEST = "lecturelib-pack.json"
 _ENTRY = re.compile(r"(nltk_data|data|corpora|models|downloads)(/\w[\w.-]*)+", re.ASCII)
 
 
-def _digest(file: Any) -> str:
-    with file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _digest(pack: ZipFile, name: str) -> str:
+    with pack.open(name) as member:
+        return hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def _is_whole(path: Path) -> bool:
@@ -40,7 +41,7 @@ def is_pack(path: Path) -> bool:
 def export_pack(path: Path) -> int:
     """Pack all the data and models that the cache holds. Returns the number of files."""
     names = sorted(file.relative_to(home()).as_posix() for file in home().rglob("*") if file.is_file())
-    digests = {name: _digest((home() / name).open("rb")) for name in names if _ENTRY.fullmatch(name)}
+    digests = {name: file_hash(str(home() / name)) for name in names if _ENTRY.fullmatch(name)}
     for name in digests:
         if name.endswith(".npz") and not _is_whole(home() / name):
             raise ValueError(
@@ -59,9 +60,7 @@ def _verified_names(pack: ZipFile) -> list[str] | None:
     if manifest["version"] > VERSION:
         return None
     names = [name for name in pack.namelist() if name != _MANIFEST]
-    if not all(map(_ENTRY.fullmatch, names)) or manifest["sha256"] != {
-        n: _digest(pack.open(n)) for n in names
-    }:
+    if not all(map(_ENTRY.fullmatch, names)) or manifest["sha256"] != {n: _digest(pack, n) for n in names}:
         raise BadZipFile
     return names
 

@@ -1,7 +1,8 @@
 """Vectors that others trained on far more text. See data/README.md."""
 
-import hashlib
 from pathlib import Path
+
+from pooch import file_hash
 
 from lecturelib._support.notices import warn
 from lecturelib._support.settings import require_whole
@@ -22,13 +23,10 @@ def minilm_folder() -> Path:
 
 def faulty_files(folder: Path) -> list[str]:
     """Those of MiniLM's files that the folder lacks, or holds with another checksum."""
-
-    def digest(path: Path) -> str:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-
     return [
-        n for n, right in MINILM_FILES.items() if not (folder / n).is_file() or digest(folder / n) != right
+        n
+        for n, right in MINILM_FILES.items()
+        if not (folder / n).is_file() or file_hash(str(folder / n)) != right
     ]
 
 

@@ -15,8 +15,8 @@ from lecturelib._support.files import PathLike, read_lines
 from lecturelib._support.notices import warn
 from lecturelib._support.text import normalize
 from lecturelib.evaluation.analogy import Analogy
-from lecturelib.evaluation.similarity import Pair
 from lecturetools.data.columns import NO_CHOICE, Choice, named, settle
+from lecturetools.scoring.pairs import Pair
 
 _SEPARATORS = "\t;|,，"
 _CHOOSE = ". If it has more columns, choose with --columns."

@@ -2,56 +2,74 @@
 
 import hashlib
 import json
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-from lecturelib._support.settings import checked_settings, require_choice
-from lecturelib.models.training import TRAINER_VERSION
+from lecturelib._support.notices import warn
+from lecturelib._support.settings import require_choice
 from lecturelib.vectors import WordVectors
 from lecturetools.data.cache import CORPUS_VERSION, cached, remembered
 from lecturetools.data.corpora import load_corpus, require_corpus_name
-from lecturetools.training.methods import default_settings, recipes, trainer
+from lecturetools.training import edits, engines
+from lecturetools.training.methods import METHODS, recipes
 
 # What the scoreboard and the demos open. The lessons' other models are small, and train when first needed.
 MAIN_MODELS = [*recipes().values(), *[{"method": "skipgram", "corpus": "news", "seed": n} for n in (0, 1)]]
-# Defaults that a model's name leaves out, so that caches and packs from before these settings are still used.
-_UNNAMED = [("shortest", 3), ("longest", 6)]
 
 
-def cache_name(method: str, *, corpus: str = "default", **settings: Any) -> str:
-    defaults = default_settings(method)
+def _plan(method: str, corpus: str = "default", **settings: Any) -> tuple[str, engines.Plan]:
+    known = [*engines.default_settings(method), "engine"]
     require_corpus_name(corpus)
     for name in settings:
-        require_choice(f"A setting of {method}", name, defaults)
-    plain = checked_settings(defaults | settings)
-    named = {name: value for name, value in plain.items() if (name, value) not in _UNNAMED}
-    key = json.dumps([CORPUS_VERSION, TRAINER_VERSION, named], sort_keys=True, default=str)
-    return f"models/{method}-{corpus}-{hashlib.sha256(key.encode('utf-8')).hexdigest()[:16]}.npz"
+        require_choice(f"A setting of {method}", name, known)
+    return corpus, engines.plan(method, **settings)
+
+
+def _name(corpus: str, plan: engines.Plan) -> str:
+    """The name depends on the code that trains the model, so a model from other code is never found."""
+    method = METHODS[plan.method]
+    code = [method.plain, method.compiled] if plan.engine == "compiled" else [method.plain]
+    key = [CORPUS_VERSION, plan.settings, [edits.fingerprint(str(each)) for each in code]]
+    digest = hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode("utf-8")).hexdigest()
+    return f"models/{plan.method}-{corpus}-{digest[:16]}.npz"
+
+
+def _train(corpus: str, plan: engines.Plan) -> WordVectors:
+    return engines.train(load_corpus(corpus), plan)
+
+
+def cache_name(method: str, **settings: Any) -> str:
+    return _name(*_plan(method, **settings))
 
 
 def load_model(method: str, *, corpus: str = "default", **settings: Any) -> WordVectors:
     """What `train_<method>(load_corpus(corpus), **settings)` gives, trained only the first time."""
-    name = cache_name(method, corpus=corpus, **settings)
-    return remembered(
-        name, WordVectors.load, lambda: trainer(method)(load_corpus(corpus), **settings), WordVectors.save
-    )
+    corpus, plan = _plan(method, corpus, **settings)
+    if plan.notice:
+        warn(plan.notice)
+    if plan.can_be_stored:
+        vectors = remembered(
+            _name(corpus, plan), WordVectors.load, partial(_train, corpus, plan), WordVectors.save
+        )
+    else:
+        vectors = _train(corpus, plan)
+    if "warning" in vectors.info:
+        warn(vectors.info["warning"])
+    return vectors
 
 
 def train_main_models() -> None:
     """Two at a time. Each model has one thread of its own, so it is the same as if trained alone."""
 
-    def train(recipe: dict[str, Any]) -> None:
-        settings = dict(recipe)
-        method, corpus = settings.pop("method"), settings.pop("corpus", "default")
+    def train(corpus: str, plan: engines.Plan) -> None:
+        if plan.notice:
+            warn(plan.notice)
         # Not `load_model`, which would carry on without storing the model.
-        cached(
-            cache_name(**recipe),
-            WordVectors.load,
-            lambda path: trainer(method)(load_corpus(corpus), **settings).save(path),
-        )
+        cached(_name(corpus, plan), WordVectors.load, lambda path: _train(corpus, plan).save(path))
 
     with ThreadPool(2) as pool:  # unlike an executor's, its threads do not hold up the exit after Ctrl-C
-        trained = pool.map_async(train, MAIN_MODELS, chunksize=1)
+        trained = pool.starmap_async(train, [_plan(**recipe) for recipe in MAIN_MODELS], chunksize=1)
         while not trained.ready():
             trained.wait(0.2)  # Windows cannot interrupt an endless wait
         trained.get()

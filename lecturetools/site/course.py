@@ -11,8 +11,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from nbformat import NotebookNode
 
-from lecturelib.lessons import strip_live_state
 from lecturetools import install
+from lecturetools.classroom.saving import strip_live_state
 from lecturetools.refresh import read_lesson
 from lecturetools.site.private import why_private
 

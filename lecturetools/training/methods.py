@@ -1,41 +1,44 @@
 """The one list of methods and models, which the commands, `load_model` and the scoreboards all read."""
 
-from collections.abc import Callable
-from importlib import import_module
-from inspect import getfullargspec
-from typing import Any
+from typing import Any, NamedTuple
 
-from lecturelib._support.settings import require_choice
 
-# A model's name, the module with its method's `train_<method>`, and how it departs from the defaults.
-_TABLE: list[tuple[str, str, dict[str, Any]]] = [
-    ("SVD", "svd", {"method": "svd", "weighting": "raw"}),
-    ("SVD-S", "svd", {"method": "svd", "weighting": "sqrt"}),
-    ("SVD-L", "svd", {"method": "svd", "weighting": "log"}),
-    ("Hellinger PCA", "svd", {"method": "svd", "weighting": "hellinger"}),
-    ("COALS", "svd", {"method": "svd", "weighting": "coals"}),
-    ("PPMI", "svd", {"method": "svd"}),
-    ("LSA", "svd", {"method": "svd", "weighting": "lsa", "corpus": "documents"}),
-    ("skip-gram", "word2vec", {"method": "skipgram"}),
-    ("hierarchical softmax", "word2vec", {"method": "skipgram", "loss": "hierarchical"}),
-    ("CBOW", "word2vec", {"method": "cbow"}),
-    ("fastText", "fasttext", {"method": "fasttext"}),
-    ("GloVe", "glove", {"method": "glove"}),
-    ("CW", "cw", {"method": "cw"}),
-    ("HSMN", "hsmn", {"method": "hsmn"}),
-]
-METHODS = {recipe["method"]: module for _, module, recipe in _TABLE}
+class Method(NamedTuple):
+    """Its trainers, each as "module:function". The plain one's keyword arguments are its settings."""
+
+    plain: str
+    compiled: str | None = None
+    has_threads: bool = True
+    needs_numba: bool = True
+
+
+_PLAIN, _COMPILED = "lecturelib.models", "lecturetools.training.compiled"
+METHODS = {
+    "svd": Method(f"{_PLAIN}.svd:svd", f"{_COMPILED}.svd:svd", has_threads=False, needs_numba=False),
+    "skipgram": Method(f"{_PLAIN}.word2vec:skipgram", f"{_COMPILED}.word2vec:skipgram"),
+    "cbow": Method(f"{_PLAIN}.word2vec:cbow", f"{_COMPILED}.word2vec:cbow"),
+    "fasttext": Method(f"{_PLAIN}.fasttext:fasttext", f"{_COMPILED}.word2vec:fasttext"),
+    "glove": Method(f"{_PLAIN}.glove:glove", f"{_COMPILED}.glove:glove"),
+    "cw": Method(f"{_PLAIN}.cw:cw"),
+    "hsmn": Method(f"{_PLAIN}.hsmn:hsmn"),
+}
 
 
 def recipes() -> dict[str, dict[str, Any]]:
     """By name, the arguments of `load_model` that give each model of the course's scoreboard."""
-    return {name: dict(recipe) for name, _, recipe in _TABLE}
-
-
-def trainer(method: str) -> Callable[..., Any]:
-    require_choice("method", method, METHODS)
-    return getattr(import_module(f"lecturelib.models.{METHODS[method]}"), f"train_{method}")
-
-
-def default_settings(method: str) -> dict[str, Any]:
-    return dict(getfullargspec(trainer(method)).kwonlydefaults or {})
+    return {
+        "SVD": {"method": "svd", "weighting": "raw"},
+        "SVD-S": {"method": "svd", "weighting": "sqrt"},
+        "SVD-L": {"method": "svd", "weighting": "log"},
+        "Hellinger PCA": {"method": "svd", "weighting": "hellinger"},
+        "COALS": {"method": "svd", "weighting": "coals"},
+        "PPMI": {"method": "svd"},
+        "LSA": {"method": "svd", "weighting": "lsa", "corpus": "documents"},
+        "skip-gram": {"method": "skipgram"},
+        "hierarchical softmax": {"method": "skipgram", "loss": "hierarchical"},
+        "CBOW": {"method": "cbow"},
+        "fastText": {"method": "fasttext"},
+        "GloVe": {"method": "glove"},
+        "CW": {"method": "cw"},
+        "HSMN": {"method": "hsmn"},
+    }

@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 import lecturelib as ll
 from lecturelib import demos, objectives
-from lecturelib.models.huffman import huffman_paths
 from lecturetools.classroom.demos._huffman_path import turns
+from lecturetools.training.paths import huffman_paths
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

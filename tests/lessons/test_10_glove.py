@@ -5,14 +5,13 @@ from matplotlib.figure import Figure
 import lecturelib as ll
 from lecturelib import demos
 from lecturelib.models.glove import glove_counts
-from lecturelib.models.training import Settings
 from lecturetools.classroom.demos._glove_weighting import count_histogram
 from lecturetools.classroom.demos._probe_ratios import counts_near
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 
 def test_the_lessons_counts_are_the_trainers(lesson):
-    X = glove_counts(lesson.corpus, Settings(**lesson.vectors.info["settings"]))
+    X = glove_counts(lesson.corpus, lesson.vectors.info["settings"]["window"])
     for word in ["police", "guitar", "motel"]:
         (j, x), row = lesson.cells[word], X[[lesson.index(word)]]
         assert row.nnz == len(j) and row.toarray()[0, j] == pytest.approx(x)

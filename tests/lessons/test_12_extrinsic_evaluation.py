@@ -5,7 +5,7 @@ import pytest
 import lecturelib as ll
 from lecturelib import demos
 from lecturelib.evaluation.entities import Sentence
-from lecturetools.training.tagger import discrete_features
+from lecturetools.scoring.tagger import discrete_features
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 

@@ -16,12 +16,9 @@ VERSION = 2
 
 
 def write(file: IO[bytes], words: list[str], parts: dict[str, Any], info: dict[str, Any]) -> None:
-    fields = {"version": 1, "words": words, "info": info}
+    fields = {"version": VERSION, "words": words, "info": info}
     arrays = {name: part for name, part in parts.items() if part is not None}
-    # Only this needs version 2: a reader that skipped it would build unseen words from the wrong n-grams.
-    if lengths := arrays.pop("ngram_lengths", None):
-        fields |= {"version": 2, "ngram_lengths": lengths}
-    # In the header, because every release skips an unknown key there, and some refuse an unknown member.
+    fields["ngram_lengths"] = arrays.pop("ngram_lengths")
     if weights := arrays.pop("weights", None):
         fields["weights"] = {name: [part.shape, _as_text(part)] for name, part in weights.items()}
     header = json.dumps(fields, default=_plain_value)

@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lecturelib.corpus import Corpus
-from lecturelib.models.counts import require_neighbours, weighted_window_counts
+from lecturelib.models.counts import weighted_window_counts
 from lecturetools.classroom.demos.base import Demo, slider
 from lecturetools.classroom.demos.inputs import corpus_or_default
 from lecturetools.classroom.display import plots
-from lecturetools.data.trained import default_settings
+from lecturetools.training.before import require_neighbours
+from lecturetools.training.engines import default_settings
 
 BANDS = ["under 1", "1 to 10", "10 to 100", "100 and up"]
 

@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 
 from lecturelib._support.vocabulary import Vocabulary
 from lecturelib.corpus import Corpus
-from lecturelib.models.huffman import Paths, huffman_paths
 from lecturetools.classroom.demos.base import Demo, text_box
 from lecturetools.classroom.demos.inputs import corpus_or_default
 from lecturetools.classroom.demos.typed import typed_word
 from lecturetools.classroom.display import plots
 from lecturetools.classroom.display.words import label
+from lecturetools.training.paths import Paths, huffman_paths
 
 ROWS_OF_TEXT = 20  # as many as fit at 12 points
 

@@ -12,7 +12,7 @@ from lecturetools.classroom.demos.base import Demo, text_box
 from lecturetools.classroom.display.words import label
 from lecturetools.data.entities import load_ner
 from lecturetools.data.trained import load_model
-from lecturetools.training.tagger import Tagger, train_tagger
+from lecturetools.scoring.tagger import Tagger, train_tagger
 
 MOST_CHARACTERS = 80
 TYPES = {

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from lecturelib.corpus import Corpus
 from lecturelib.models.hsmn import context_vectors, inverse_document_frequencies, spherical_k_means
-from lecturelib.vectors import SENSE_WINDOW, WordVectors
+from lecturelib.senses import SENSE_WINDOW
+from lecturelib.vectors import WordVectors
 from lecturetools.classroom.demos.base import Demo, slider, text_box
 from lecturetools.classroom.demos.inputs import corpus_or_default, vectors_or_default
 from lecturetools.classroom.demos.offensive_entries import hidden_quotations

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecturelib.corpus import Corpus
-from lecturelib.models.glove import glove_counts, require_a_fit
-from lecturelib.models.training import Settings, small_random_rows
+from lecturelib.models import batches
+from lecturelib.models import glove as plain
 from lecturelib.vectors import WordVectors
 from lecturetools.training.compiled.epochs import Job, run_epochs
 from lecturetools.training.compiled.rows import (
@@ -75,34 +75,47 @@ def glove_steps(centre: Side, context: Side, cells: np.ndarray, rate: np.float32
 
 
 def _blocks(
-    corpus: Corpus, rows: np.ndarray, s: Settings, rng: np.random.Generator
+    corpus: Corpus, rows: np.ndarray, window: int, x_max: float, alpha: float, rng: np.random.Generator
 ) -> list[list[np.ndarray]]:
     """blocks[p][q]: the nonzero cells whose row is in group p and whose column is in group q, shuffled.
 
     A cell names each word w by rows[w], its place in the tables.
     """
-    X = glove_counts(corpus, s)
+    X = plain.glove_counts(corpus, window)
     blocks = []
     for p in range(GROUPS):
         band = X[p::GROUPS].tocoo()
         cells = np.empty(band.nnz, CELL)
         cells["i"], cells["j"] = rows[p::GROUPS][band.row], rows[band.col]
-        cells["log_x"], cells["weight"] = np.log(band.data), np.minimum(1, band.data / s.x_max) ** s.alpha
+        cells["log_x"], cells["weight"] = np.log(band.data), np.minimum(1, band.data / x_max) ** alpha
         group = band.col % GROUPS
         blocks.append([cells[rng.permutation(np.flatnonzero(group == q))] for q in range(GROUPS)])
     return blocks
 
 
-def glove(corpus: Corpus, s: Settings) -> WordVectors:
-    words, rng = corpus.vocabulary.words, np.random.default_rng(s.seed)
+def glove(
+    corpus: Corpus,
+    *,
+    dim: int,
+    window: int,
+    x_max: float,
+    alpha: float,
+    learning_rate: float,
+    epochs: int,
+    seed: int,
+    threads: int,
+) -> WordVectors:
+    words, rng = corpus.vocabulary.words, np.random.default_rng(seed)
     # Each group's rows lie together, so that two threads never write to one cache line.
     word_in_row = np.argsort(np.arange(len(words)) % GROUPS, kind="stable")
     rows = np.argsort(word_in_row)
-    centre, context = (side_of(small_random_rows(rng, len(words), s.dim)[word_in_row]) for _ in range(2))
-    blocks = _blocks(corpus, rows, s, rng)
+    centre, context = (
+        side_of(batches.small_random_rows(rng, len(words), dim)[word_in_row]) for _ in range(2)
+    )
+    blocks = _blocks(corpus, rows, window, x_max, alpha, rng)
 
     def train_block(cells: np.ndarray) -> tuple[float, int]:
-        return glove_steps(centre, context, cells, np.float32(min(s.learning_rate, 1e30))), len(cells)
+        return glove_steps(centre, context, cells, np.float32(min(learning_rate, 1e30))), len(cells)
 
     def rounds_of(epoch: int) -> list[list[Job]]:
         # The blocks of one round have no row or column in common, so threads never meet.
@@ -112,9 +125,12 @@ def glove(corpus: Corpus, s: Settings) -> WordVectors:
             for shift in range(GROUPS)
         ]
 
-    history = run_epochs("glove", rounds_of, s.epochs, s.threads)
+    history = run_epochs("glove", rounds_of, epochs, threads)
     untrained = sum(float(cells["weight"] @ cells["log_x"] ** 2) for band in blocks for cells in band)
-    require_a_fit(history[-1], untrained / sum(len(cells) for band in blocks for cells in band))
-    V, U = centre.vectors.values[rows, : s.dim], context.vectors.values[rows, : s.dim]
+    info = {
+        "loss": history,
+        "untrained_loss": untrained / sum(len(cells) for band in blocks for cells in band),
+    }
+    V, U = centre.vectors.values[rows, :dim], context.vectors.values[rows, :dim]
     biases = np.column_stack([centre.biases[rows, 0], context.biases[rows, 0]])
-    return WordVectors(words, V + U, context=U, biases=biases, info={"loss": history})
+    return WordVectors(words, V + U, context=U, biases=biases, info=info)

@@ -6,7 +6,6 @@ numba compiles anew only when this file changes, so a release that alters `rows.
 
 import numpy as np
 
-from lecturelib.models.huffman import Paths
 from lecturetools.training.compiled.logistic import Workspace, ask, yes_or_no_step
 from lecturetools.training.compiled.rows import (
     GROUP,
@@ -19,10 +18,12 @@ from lecturetools.training.compiled.rows import (
     total,
     zero_row,
 )
+from lecturetools.training.paths import Paths
 
 # USES windows share a draw of noise words, which saves fetching rows from memory or from another core.
 # They are APART windows apart: sharing among overlapping windows costs a tenth of the right analogies.
 USES, APART = 8, 8
+NO_PATHS = Paths(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
 @inlined

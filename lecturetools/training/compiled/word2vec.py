@@ -2,30 +2,51 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from lecturelib.corpus import Corpus
-from lecturelib.models.huffman import NO_PATHS, huffman_paths
-from lecturelib.models.training import Settings, require_no_worse, small_random_rows
-from lecturelib.models.windows import guessing_loss, keep_probabilities
+from lecturelib.models import batches
 from lecturelib.vectors import WordVectors
+from lecturetools.training import after
 from lecturetools.training.compiled import kernels, sampling
 from lecturetools.training.compiled.epochs import Job, run_epochs, slices
 from lecturetools.training.compiled.hot_rows import HotRows, spare_rows
 from lecturetools.training.compiled.logistic import workspace
 from lecturetools.training.compiled.ngrams import parts_of, places_by_first_use
 from lecturetools.training.compiled.rows import GROUP, empty_table, table_of
+from lecturetools.training.paths import huffman_paths
 
 # From (stream, windows, seed, rate) to the summed loss and the number of predictions.
 Steps = Callable[[np.ndarray, np.ndarray, int, float], tuple[float, int]]
 
 
-def _word2vec(name: str, corpus: Corpus, s: Settings) -> WordVectors:
-    kernel = kernels.cbow_steps if name == "cbow" else kernels.skipgram_steps
+class Settings(NamedTuple):
+    dim: int
+    window: int
+    negatives: int
+    noise_exponent: float
+    subsample: float
+    learning_rate: float
+    epochs: int
+    seed: int
+    threads: int
+    loss: str = "negative"
+
+
+def skipgram(corpus: Corpus, **settings: Any) -> WordVectors:
+    return _word2vec("skipgram", kernels.skipgram_steps, corpus, Settings(**settings))
+
+
+def cbow(corpus: Corpus, **settings: Any) -> WordVectors:
+    return _word2vec("cbow", kernels.cbow_steps, corpus, Settings(**settings))
+
+
+def _word2vec(name: str, kernel: Callable, corpus: Corpus, s: Settings) -> WordVectors:
     words, counts, rng = corpus.vocabulary.words, corpus.vocabulary.counts, np.random.default_rng(s.seed)
-    V = table_of(small_random_rows(rng, len(words), s.dim))
+    V = table_of(batches.small_random_rows(rng, len(words), s.dim))
     U = empty_table(len(words) + spare_rows(s.threads), s.dim)
     if s.loss == "hierarchical":
         paths = huffman_paths(counts)
@@ -42,24 +63,23 @@ def _word2vec(name: str, corpus: Corpus, s: Settings) -> WordVectors:
         def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int]:
             noise = sampling.draw_noise(noise_table, kernels.draws_for(len(windows)), s.negatives, seed)
             work = workspace(2 * s.window, s.negatives // GROUP + 1, s.dim)
-            return kernel(V, U, stream, windows, noise, NO_PATHS, work, rate)
+            return kernel(V, U, stream, windows, noise, kernels.NO_PATHS, work, rate)
 
     info = {"loss": _slide_window(corpus, name, steps, outputs, rng, s)}
     return WordVectors(words, V.values[:, : s.dim], context=U.values[: len(words), : s.dim], info=info)
 
 
-skipgram = partial(_word2vec, "skipgram")
-cbow = partial(_word2vec, "cbow")
-
-
-def fasttext(corpus: Corpus, s: Settings) -> WordVectors:
+def fasttext(corpus: Corpus, *, buckets: int, shortest: int, longest: int, **settings: Any) -> WordVectors:
+    s = Settings(**settings)
     words, counts, rng = corpus.vocabulary.words, corpus.vocabulary.counts, np.random.default_rng(s.seed)
-    rows = s.buckets + len(words)
-    offsets, parts = parts_of(words, s.buckets, s.shortest, s.longest)
+    rows = buckets + len(words)
+    offsets, parts = parts_of(words, buckets, shortest, longest)
     place = places_by_first_use(parts, rows)
     Z, U = empty_table(rows + spare_rows(s.threads), s.dim), empty_table(len(words), s.dim)
-    Z.values[place[s.buckets :], : s.dim] = small_random_rows(rng, len(words), s.dim)
-    common = HotRows(Z, offsets, place[parts], counts * keep_probabilities(counts, s.subsample), s.threads)
+    Z.values[place[buckets:], : s.dim] = batches.small_random_rows(rng, len(words), s.dim)
+    common = HotRows(
+        Z, offsets, place[parts], counts * batches.keep_probabilities(counts, s.subsample), s.threads
+    )
     noise_table = sampling.noise_table(counts, s.noise_exponent)
 
     def steps(stream: np.ndarray, windows: np.ndarray, seed: int, rate: float) -> tuple[float, int]:
@@ -73,21 +93,22 @@ def fasttext(corpus: Corpus, s: Settings) -> WordVectors:
     info = {"loss": _slide_window(corpus, "fasttext", steps, s.negatives + 1, rng, s)}
     Z.values[:rows] = Z.values[place]  # back in the order of the hash
     sums = sparse.csr_array((np.ones(len(parts), np.float32), parts, offsets)) @ Z.values[:rows]
-    V, buckets = sums[:, : s.dim], Z.values[: s.buckets, : s.dim]
-    context, lengths = U.values[:, : s.dim], (s.shortest, s.longest)
-    return WordVectors(words, V, context=context, subwords=buckets, ngram_lengths=lengths, info=info)
+    V, subwords = sums[:, : s.dim], Z.values[:buckets, : s.dim]
+    context, lengths = U.values[:, : s.dim], (shortest, longest)
+    return WordVectors(words, V, context=context, subwords=subwords, ngram_lengths=lengths, info=info)
 
 
 def _slide_window(
     corpus: Corpus, name: str, steps: Steps, outputs: int, rng: np.random.Generator, s: Settings
 ) -> list[float]:
     """Give `steps` every window of every epoch, at a falling rate. Returns each epoch's mean loss."""
-    keep, guess = keep_probabilities(corpus.vocabulary.counts, s.subsample), guessing_loss(corpus, s)
+    keep = batches.keep_probabilities(corpus.vocabulary.counts, s.subsample)
+    guess = after.guessing_loss(corpus, s._asdict())
 
     def train_slice(stream: np.ndarray, start: int, stop: int, rate: float, seeds: list) -> tuple[float, int]:
         windows = sampling.draw_windows(stream, start, stop, s.window, seeds[0])
         loss, predictions = steps(stream, windows, seeds[1], rate)
-        require_no_worse(loss, predictions * guess)
+        after.require_no_blow_up(loss, predictions * guess)
         return loss, predictions
 
     def subsample(seed: int) -> tuple[float, int]:

@@ -14,9 +14,10 @@ from sklearn.svm import LinearSVC
 
 from lecturelib._support.settings import require_whole
 from lecturelib._support.text import normalize
-from lecturelib.evaluation.entities import TOKEN, Article, EntityScore, Sentence, tagged
-from lecturelib.evaluation.score import fold, folded_rows
+from lecturelib.evaluation.entities import TOKEN, Article, Sentence, tagged
+from lecturelib.evaluation.spellings import fold, folded_rows
 from lecturelib.vectors import WordVectors, require_vectors, unit_rows
+from lecturetools.scoring.entity_scores import EntityScore
 
 # Chosen on the news set's dev articles: see docs/ner.md.
 FIT = 0.03  # the SVM's C

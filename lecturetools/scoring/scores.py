@@ -1,51 +1,19 @@
 """A benchmark's result, kept item by item so that it can be split, resampled or compared."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from lecturelib._support.text import normalize
+from lecturelib.evaluation.analogy import Analogy, answers
+from lecturelib.evaluation.similarity import spearman
 from lecturelib.vectors import WordVectors
 
 RESAMPLES = 1000
 _RESAMPLES_AT_ONCE = 20
 
 Interval = tuple[float, float]
-
-
-def fold(word: str) -> str:
-    """Not `casefold`, which would make German "Maße" and "Masse" one word."""
-    return word.lower() if word.isascii() else normalize(word).replace("ς", "σ")
-
-
-def folded_rows(vectors: WordVectors) -> dict[str, int]:
-    """Each word's row, whatever its case. The earliest, and so most frequent, spelling wins."""
-    return spellings_of(tuple(vectors.words))[0]
-
-
-@lru_cache(maxsize=4)  # a scoreboard's models share one vocabulary
-def spellings_of(words: tuple[str, ...]) -> tuple[dict[str, int], dict[str, list[int]]]:
-    """For each folded word, its first row. For those few that are spelt in several ways, all their rows."""
-    first: dict[str, int] = {}
-    several: dict[str, list[int]] = {}
-    for row, word in enumerate(map(fold, words)):
-        if first.setdefault(word, row) != row:
-            several.setdefault(word, [first[word]]).append(row)
-    return first, several
-
-
-def _centred_ranks(levels: np.ndarray, copies: np.ndarray) -> np.ndarray:
-    """Each item's rank less the mean rank, in each row of `copies`. Ties share the middle of their run."""
-    tied = np.array([np.bincount(levels, row) for row in copies])
-    return (tied.cumsum(axis=1) - (tied + len(levels)) / 2)[:, levels]
-
-
-def _spearman(a_levels: np.ndarray, b_levels: np.ndarray, copies: np.ndarray) -> np.ndarray:
-    """For each sample that holds item i `copies[sample, i]` times. Counting spares a sort for each."""
-    a, b = _centred_ranks(a_levels, copies), _centred_ranks(b_levels, copies)
-    ab, aa, bb = (np.einsum("si,si,si->s", copies, x, y) for x, y in [(a, b), (a, a), (b, b)])
-    return np.divide(ab, np.sqrt(aa * bb), out=np.full(len(ab), np.nan), where=aa * bb > 0).clip(-1, 1)
 
 
 def middle_95(resampled: np.ndarray) -> Interval:
@@ -136,7 +104,7 @@ class Score:
     def _scores(self, copies: np.ndarray) -> np.ndarray:
         if self.ratings is None:
             return copies @ self.values[self._known] / self.covered
-        return _spearman(self._levels[0], self._levels[1], copies)
+        return spearman(self._levels[0], self._levels[1], copies)
 
     @cached_property
     def _resampled(self) -> np.ndarray:
@@ -166,3 +134,9 @@ def on_common_items(scores: list[Score]) -> list[Score]:
         else replace(score, values=np.where(common, score.values, np.nan))
         for score in scores
     ]
+
+
+def score_analogies(vectors: WordVectors, questions: Sequence[Analogy]) -> Score:
+    return Score(
+        answers(vectors, questions), None, np.array([(q.section, *q[:4]) for q in questions], dtype=object)
+    )

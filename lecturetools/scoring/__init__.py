@@ -1,0 +1,1 @@
+"""Results with their coverage and intervals, and the tagger. `lecturelib/evaluation` has the measures."""
