@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,8 @@ def men(vectors: ll.WordVectors) -> float:
 def ours(method: str, changes: dict[str, int]) -> tuple[float, float]:
     name, settings, _ = METHODS[method]
     train, corpus = getattr(ll, name), ll.load_corpus()
-    train(ll.Corpus.from_sentences([["warm", "up"] * 5000]), **settings)
+    with warnings.catch_warnings(action="ignore"):  # this run only compiles, and learns nothing
+        train(ll.Corpus.from_sentences([["warm", "up"] * 5000]), **settings)
     started = time.perf_counter()
     vectors = train(corpus, **settings | changes)
     return time.perf_counter() - started, men(vectors)

@@ -117,6 +117,19 @@ assert ll.train_svd(ll.load_corpus(), mine=1).matrix.shape[1] == 3
     )
 
 
+def test_a_changed_transformer_runs_and_is_announced(copy):
+    in_a_kernel(
+        copy,
+        """
+from lecturetools.data.minilm import MiniLM
+edit("models/transformer.py", "    T = ids.shape[1]", "    yield np.ones((*ids.shape, 384)), None; return")
+with warnings.catch_warnings(record=True) as said:
+    [vector] = MiniLM(["[CLS]", "[SEP]", "a"], {}).encode(["a"])
+assert vector.min() == vector.max() > 0 and "transformer.py" in str(said[0].message)
+""",
+    )
+
+
 def test_a_change_to_a_kernel_changes_the_name_in_the_cache(copy):
     in_a_kernel(
         copy,

@@ -140,6 +140,6 @@ def _run_compiled(corpus: Corpus, plan: Plan) -> WordVectors | None:
 @cache
 def _warn_once_of_slowness(reason: str) -> None:
     warn(
-        f"The compiled trainers cannot run here ({reason}), so the plain ones will. They are some twenty "
+        f"The compiled trainers cannot run here ({reason}), so the plain ones will. They are 20 to 40 "
         "times slower: use a smaller corpus, or bring models with `lecturelib data --from`."
     )
