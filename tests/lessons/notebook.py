@@ -9,7 +9,7 @@ import time
 from collections.abc import Mapping
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import CodeType
+from types import CodeType, SimpleNamespace
 from unittest import mock
 
 import matplotlib
@@ -128,6 +128,22 @@ class Run:
         self.seconds[n] = time.process_time() - started
         left = {name: fingerprint(self.variables.get(name)) for name in names_set(self.sources[n])}
         return left | {"its printing": printed, "its value": fingerprint(value)}
+
+    def tinkered(self, *edits, first="", last):
+        """A copy of the variables after a student's (old, new) edits, and what was printed.
+
+        The cells are run from the one that holds `first`, or the top, to the one that holds `last`.
+        """
+        start, stop = (
+            next(n for n, source in self.sources.items() if text in source) for text in (first, last)
+        )
+        sources = [source for n, source in self.sources.items() if start <= n <= stop]
+        for old, new in edits:
+            assert any(old in source for source in sources), old
+            sources = [source.replace(old, new) for source in sources]
+        variables = dict(self.variables)
+        printed = "".join(execute(source, variables)[0] for source in sources)
+        return SimpleNamespace(**variables), printed
 
     def downstream_of(self, pattern):
         """The cells that match, and all that use what those set, however indirectly."""

@@ -71,3 +71,10 @@ def test_the_demos_say_what_they_take(wrong):
         demos.concordance(wrong)
     with pytest.raises(TypeError, match="Give WordVectors"):
         demos.similarity_maps(wrong)
+
+
+def test_another_query_is_named_in_the_table_and_a_new_word_is_explained(run):
+    edited, _ = run.tinkered(('"Seattle motel"', '"cheap inn"'), first="def search", last="def search")
+    assert max(edited.by_one_hot, key=edited.by_one_hot.get) == "Seattle inn"
+    with pytest.raises(ValueError, match='"paris" has no vector. Add it'):
+        run.tinkered(('"Seattle zoo"', '"Paris zoo"'), first="def search", last="def search")

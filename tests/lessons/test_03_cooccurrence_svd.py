@@ -67,3 +67,9 @@ def test_the_demos_take_a_tiny_corpus_and_refuse_a_large_one(make):
         make(ll.Corpus.from_sentences([list("abcdefghijkl")]))
     with pytest.raises(TypeError, match="Expected a Corpus"):
         make("I like NLP")
+
+
+def test_a_new_word_in_the_toy_sentences(run):
+    edited, _ = run.tinkered(("I like NLP .", "I like NLP and tea ."), first="I like NLP", last="every_sigma")
+    assert edited.words[-2:] == ["and", "tea"] and np.allclose(edited.enjoy["k = 10"], edited.X[2])
+    assert [row[1] for row in edited.errors] == pytest.approx([row[2] for row in edited.errors])

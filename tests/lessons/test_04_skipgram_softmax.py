@@ -1,7 +1,10 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 from lecturelib import demos, objectives
+from tests.lessons.notebook import execute
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 
@@ -43,3 +46,17 @@ def test_the_stepper_names_what_is_wrong_with_a_students_function():
         demos.skipgram_stepper(lambda v_c, o, U: None)
     with pytest.raises(ValueError, match="shapes"):
         demos.skipgram_stepper(lambda v_c, o, U: (0.0, v_c, U.T))
+
+
+def test_a_new_word_in_the_toy_sentences(run):
+    edits = [("I like NLP .", "cats like NLP ."), ("I enjoy flying .", "cats I like"), ("= 1000)", "= 100)")]
+    edited, printed = run.tinkered(*edits, first="I like NLP", last='before "like"')
+    assert edited.words == ["I", "like", "deep", "learning", "NLP", ".", "cats"] and "7 different" in printed
+
+
+def test_an_interrupt_leaves_the_old_words_with_the_old_vectors(run):
+    [source] = [source for source in run.sources.values() if "slice(100, 1600)" in source]
+    variables = run.variables | {"all_pairs": Mock(side_effect=KeyboardInterrupt)}
+    with pytest.raises(KeyboardInterrupt):
+        execute(source.replace("slice(100, 1600)", "slice(200, 1700)"), variables)
+    assert all(variables[name] is run.variables[name] for name in ("small_vocabulary", "X", "real_V"))

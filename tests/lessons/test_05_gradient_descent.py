@@ -78,3 +78,22 @@ def test_the_ends_of_every_control_draw_without_a_warning():
         assert not demo.problem
     with pytest.raises(ValueError, match="valley"):
         demos.descent_paths("bowl")
+
+
+def test_rarer_words_have_fewer_windows_and_a_rate_that_diverges_is_never_best(run):
+    edits = [
+        ("[100:300]", "[2000:2200]"),
+        ("[1.5, 5, 15, 50]", "[5000, 9000]"),
+        ("[0.015, 0.05, 0.15]", "[0.05]"),
+    ]
+    edited, printed = run.tinkered(*edits, first="def windows", last="# Draw the winners")
+    assert edited.T < 50_000 and edited.Y.any(axis=1).all() and f"{edited.T:,} windows" in printed
+    assert "mini-batch: none of these rates" in printed and "mini-batch" not in edited.best
+    assert all(edited.last(history) < history[0] for history in edited.winners.values())
+
+
+def test_a_schedule_can_be_added(run):
+    edited, _ = run.tinkered(
+        ("[(2, False),", "[(8, True), (2, False),"), first="def describe", last="each schedule"
+    )
+    assert list(edited.schedules)[:2] == ["η = 8, decaying to 0", "η = 2"] and len(edited.schedules) == 4

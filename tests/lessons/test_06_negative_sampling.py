@@ -73,3 +73,16 @@ def test_the_noise_demo_answers_odd_text_with_a_line_and_recovers(small):
 def test_the_demos_say_that_they_need_a_corpus(name):
     with pytest.raises(TypeError, match="Expected a Corpus"):
         getattr(demos, name)("some text")
+
+
+def test_a_sentence_may_have_capitals_and_unknown_words(run):
+    edited, printed = run.tinkered(("A frog sat", "Qzxv Frog sat"), first="A frog sat", last="being kept")
+    assert edited.sentence[0] == "frog" and "never kept: qzxv" in printed
+
+
+def test_a_model_is_labelled_by_its_own_settings(lesson):
+    model = ll.WordVectors(
+        ["a"], [[1]], info={"settings": lesson.one_epoch.info["settings"] | {"negatives": 15}}
+    )
+    assert lesson.describe(model) == "K = 15, 1 epoch"
+    assert lesson.train(K=2, steps=20)[-1].info["K"] == 2

@@ -71,3 +71,8 @@ def test_a_tree_of_two_words_is_the_softmax(lesson):
     v_c, u_1, u_2 = np.random.default_rng(0).normal(size=(3, 4))
     by_tree = lesson.probabilities(v_c, lesson.huffman(np.ones(2)), np.array([u_1 - u_2]))
     assert by_tree == pytest.approx(objectives.softmax([u_1 @ v_c, u_2 @ v_c]))
+
+
+def test_a_new_word_in_the_toy_sentences(run):
+    edited, _ = run.tinkered(("I like NLP .", "I like NLP and tea ."), first="def huffman", last="toy_p = ")
+    assert len(edited.toy) == 10 and [p.sum() for p in edited.toy_p.values()] == pytest.approx([1] * 3)

@@ -55,3 +55,8 @@ def test_the_fast_path_similarity_is_nltks(lesson):
     for a, b, _ in lesson.wordsim[::5]:
         senses = [(x, y) for x in lesson.wn.synsets(a, "n") for y in lesson.wn.synsets(b, "n")]
         assert lesson.path_similarity(a, b) == max((x.path_similarity(y) for x, y in senses), default=None)
+
+
+def test_groups_of_names_may_differ_in_size(run):
+    edited, _ = run.tinkered(("kate ann donna", "kate"), first="male = ", last="# Draw the leanings")
+    assert edited.effects[0] == pytest.approx(edited.career.effect_size, abs=1e-4)

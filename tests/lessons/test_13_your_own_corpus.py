@@ -8,7 +8,7 @@ from lecturelib import demos
 from tests.lessons.notebook import LESSONS, cells_of, execute, like_a_kernel
 from tests.lessons.standard import TestLesson  # noqa: F401
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*gives only", "ignore:Subsampling")
+pytestmark = pytest.mark.filterwarnings("ignore:.*gives only", "ignore:Left out", "ignore:Subsampling")
 [PATH] = [path for path in LESSONS if path.name.startswith("13")]
 ENGLISH, CHINESE = "red green cat dog sees likes", "我们 学生 喜欢 音乐 朋友 电影"
 
@@ -80,3 +80,11 @@ def test_the_gensim_snippet(lesson, tmp_path):
 def test_the_demo_needs_two_models_of_its_corpus(two_topics):
     with pytest.raises(ValueError, match="two models"):
         demos.seed_stability(two_topics, [ll.WordVectors(["a"], [[1]])] * 2)
+
+
+def test_my_text_is_read_in_the_cell_that_sets_it(run, tmp_path):
+    write_text(path := tmp_path / "mine.txt", ENGLISH)
+    edited, printed = run.tinkered(
+        ("= None\n", f"= {str(path)!r}\n"), first="MY_TEXT = None", last="MY_TEXT = None"
+    )
+    assert set(edited.words) == set(ENGLISH.split()) and "mine.txt" in printed

@@ -46,3 +46,10 @@ def test_the_demo_takes_any_window_size_and_asks_for_a_network(two_topics):
     assert not demos.corrupt_window(small).problem
     with pytest.raises(ValueError, match="train_cw"):
         demos.corrupt_window(ll.WordVectors(small.words, small.matrix))
+
+
+def test_a_new_word_in_the_toy_sentences(run):
+    edited, _ = run.tinkered(
+        ("I like NLP .", "I like NLP and tea ."), ("= 3000", "= 30"), first="I like NLP", last="in every gap"
+    )
+    assert edited.after.shape == (len(edited.windows), 10)

@@ -11,7 +11,11 @@ from tests.lessons.standard import TestLesson  # noqa: F401
 
 
 def test_the_pseudo_words_have_300_uses_each(lesson):
-    tokens = [token for sentence in lesson.with_pseudo_words() for token in sentence]
+    tokens = [
+        token
+        for sentence in lesson.with_pseudo_words(lesson.A, lesson.B, lesson.shares)
+        for token in sentence
+    ]
     assert [tokens.count(f"mix{p}") for p in lesson.shares] == [300] * 5
 
 
@@ -61,3 +65,8 @@ def test_the_demo_takes_a_small_corpus_and_vectors_that_know_part_of_it():
     assert "too few uses" in demo.problem
     with pytest.raises(ValueError, match="no word of this corpus"):
         demos.word_senses(corpus, ll.WordVectors(["z"], [[1.0]]))
+
+
+def test_a_word_too_rare_for_its_shares_is_refused(lesson):
+    with pytest.raises(ValueError, match='"frog" has'):
+        lesson.experiment("police", "frog", lesson.shares)
