@@ -23,7 +23,7 @@ CALLS_IT_OFFENSIVE = re.compile(
     r"(term|name|slang|word|reference)s? (for|to)"
     r"|\(disparaging\)|ethnic slur\)? (offensive|extremely)|now considered offensive"
 )
-REPORTED = ["taco", "slant", "trash", "term", "half", "japan", "raccoon"]
+REPORTED = ["taco", "slant", "trash", "term", "half", "fanny", "japan", "raccoon"]
 WITH_NO_BOX = "descent_paths glove_weighting rank_k rows_touched skipgram_stepper sliding_window".split()
 
 

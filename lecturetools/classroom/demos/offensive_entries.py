@@ -32,6 +32,7 @@ def _quotations() -> frozenset[tuple[str, ...]]:
     # In a few neutral entries, the label is on one lemma alone. The corpus lists that lemma with the rest.
     labels = [lemma for name in _LABELS for lemma in load_wordnet().synset(name).lemmas()]
     partly = {lemma.synset() for each in labels for lemma in each.in_usage_domains()}
+    partly.add(load_wordnet().synset("female_genitalia.n.01"))  # its example is about a vulgar word
     found = []
     for synset in offensive_synsets() | partly:
         line = gloss_line(synset).replace("_", " ")
