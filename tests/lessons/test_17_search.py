@@ -83,8 +83,8 @@ def test_the_demo_says_what_is_wrong_with_an_engine_in_place_of_its_hits():
 
     demo = demos.search({"mine": whole_text, "short": lambda query: [1.0], "nan": lambda _: [np.nan] * 3580})
     assert sum("must give a number for each" in text for text in on_screen(demo)) == 2
-    demo.controls["query"].value = "glacier"
-    assert "elsewhere: glacier" in on_screen(demo)[2] and "no word in common" not in " ".join(on_screen(demo))
+    demo.controls["query"].value = "melting"
+    assert "elsewhere: melting" in on_screen(demo)[2] and "no word in common" not in " ".join(on_screen(demo))
     demo.controls["query"].value = "fail"
     assert on_screen(demo)[:3] == ["mine", "It raised KeyError: 'fail'", "short"]
 
