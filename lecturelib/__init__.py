@@ -1,40 +1,15 @@
 """Word vectors for a course: corpora, trainers and scores behind one `WordVectors` class."""
 
+import re
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 __version__ = "0.1.0"
 
-# Each public name, and the module that defines it.
-_HOMES = {
-    "tokenize": "lecturelib._support.text",
-    "Corpus": "lecturelib.corpus",
-    "check_gradient": "lecturelib.gradcheck",
-    "document_counts": "lecturelib.models.counts",
-    "window_counts": "lecturelib.models.counts",
-    "train_cw": "lecturetools.training.trainers",
-    "train_fasttext": "lecturetools.training.trainers",
-    "train_glove": "lecturetools.training.trainers",
-    "train_hsmn": "lecturetools.training.trainers",
-    "train_svd": "lecturetools.training.trainers",
-    "train_cbow": "lecturetools.training.trainers",
-    "train_skipgram": "lecturetools.training.trainers",
-    "WordVectors": "lecturelib.vectors",
-    "evaluate": "lecturetools.data.benchmarks",
-    "load_benchmark": "lecturetools.data.benchmarks",
-    "weat": "lecturetools.data.benchmarks",
-    "load_context_pairs": "lecturetools.data.context_pairs",
-    "load_corpus": "lecturetools.data.corpora",
-    "load_ner": "lecturetools.data.entities",
-    "load_headlines": "lecturetools.data.headlines",
-    "load_minilm": "lecturetools.data.minilm",
-    "load_articles": "lecturetools.data.news",
-    "load_published": "lecturetools.data.published",
-    "load_model": "lecturetools.data.trained",
-    "load_wordnet": "lecturetools.data.wordnet",
-    "recipes": "lecturetools.training.methods",
-    "train_tagger": "lecturetools.scoring.tagger",
-}
+# Each public name, and the module that defines it. Editors and type checkers read the same list.
+_STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+_HOMES = {name: module for module, name in re.findall(r"from (\S+) import (\w+)", _STUB)}
 __all__ = list(_HOMES)
 
 

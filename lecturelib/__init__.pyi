@@ -1,10 +1,11 @@
-# The names of `__init__.py` again, in the form that editors and type checkers read.
+# The public names. `__init__.py` reads this list, and imports each name when it is first used.
 from lecturelib._support.text import tokenize as tokenize
 from lecturelib.corpus import Corpus as Corpus
 from lecturelib.gradcheck import check_gradient as check_gradient
 from lecturelib.models.counts import document_counts as document_counts
 from lecturelib.models.counts import window_counts as window_counts
 from lecturelib.vectors import WordVectors as WordVectors
+from lecturetools.classroom.display.scoreboard import compare as compare
 from lecturetools.data.benchmarks import evaluate as evaluate
 from lecturetools.data.benchmarks import load_benchmark as load_benchmark
 from lecturetools.data.benchmarks import weat as weat

@@ -155,18 +155,3 @@ def require_corpus(corpus: object) -> None:
             f"Expected a Corpus, not a {type(corpus).__name__}. "
             "Make one with Corpus.from_sentences(token_lists) or Corpus.from_file(path)."
         )
-    # The compiled trainers use these as row numbers without looking, and any attribute can be replaced.
-    ids, offsets, counts = parts = corpus.ids, corpus.offsets, corpus.vocabulary.counts
-    if not (
-        all(isinstance(part, np.ndarray) and part.ndim == 1 and part.size for part in parts)
-        and ids.dtype.kind == offsets.dtype.kind == "i"
-        and 0 <= ids.min() <= ids.max() < len(corpus.vocabulary) == len(counts)
-        and 0 <= counts.min() <= counts.max() < np.inf
-        and counts.any()
-        and (offsets[0], offsets[-1]) == (0, len(ids))
-        and (np.diff(offsets) >= 0).all()
-    ):
-        raise ValueError(
-            "This corpus's ids, offsets and vocabulary no longer fit together. "
-            "Load it again, or make the changed text a new one with Corpus.from_sentences."
-        )

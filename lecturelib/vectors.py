@@ -12,6 +12,7 @@ from lecturelib._support import formats
 from lecturelib._support.files import PathLike
 from lecturelib._support.settings import require_whole
 from lecturelib._support.vocabulary import UnknownWordError, Words
+from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.subwords import LENGTHS, buckets_of, require_lengths
 
 
@@ -47,6 +48,14 @@ def _frozen_rows(name: str, values: ArrayLike, words: list[str] | None, width: i
         raise NotFiniteError(f"The {name} row {row} holds NaN or infinity.")
     matrix.flags.writeable = False
     return matrix
+
+
+def _listed(given: Any) -> list[Any]:
+    """Nothing, one word, one vector or a list of those, as a list."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    items = list(given)
+    return [items] if items and isinstance(items[0], Real) else items
 
 
 class WordVectors(Words):
@@ -123,19 +132,43 @@ class WordVectors(Words):
         """The cosine between two words' vectors."""
         return float(np.clip(unit_rows(self[a]) @ unit_rows(self[b]), -1, 1))
 
-    def most_similar(self, word: Any, *, k: int = 5) -> list[tuple[str, float]]:
+    def most_similar(
+        self, word: Any = None, *, positive: Any = None, negative: Any = None, k: int = 5
+    ) -> list[tuple[str, float]]:
         """The k other words of highest cosine with a word or a vector, as (word, cosine).
 
-        A list of those stands for their mean, with each word's vector first scaled to length 1, as in gensim.
+        As in gensim, a list of those stands for their sum, with each word's vector first scaled to length 1.
+        `positive` is another name for the first argument, and whatever is in `negative` is subtracted.
         """
-        if isinstance(word, str) or not isinstance(word, Iterable):
-            return self._nearest(self[word], [word], k)
-        given = list(word)
+        added = _listed(word) + _listed(positive)
+        given = added + _listed(negative)
         if not given:
             raise ValueError("The list is empty. Give a word, a vector, or a list of them.")
-        given = [given] if isinstance(given[0], Real) else given
         rows = [unit_rows(self[each]) if isinstance(each, str) else self._vector(each) for each in given]
-        return self._nearest(np.mean(rows, axis=0), [each for each in given if isinstance(each, str)], k)
+        target = np.sum(rows[: len(added)], axis=0) - np.sum(rows[len(added) :], axis=0)
+        return self._nearest(target, [each for each in given if isinstance(each, str)], k)
+
+    def embed(self, texts: Iterable[Any], *, weight_by: Corpus | None = None) -> np.ndarray:
+        """A row for each text or list of tokens: the mean vector of its known words, or zeros if it has none.
+
+        weight_by: a word with the share p of this corpus gets the weight 0.001 / (0.001 + p).
+        """
+        from lecturelib._support.text import tokenize  # the vectors themselves need only NumPy
+
+        if isinstance(texts, str):
+            raise TypeError('Give a list of texts, as in embed(["one text"]).')
+        p = np.zeros(len(self))
+        if weight_by is not None:
+            require_corpus(weight_by)
+            counts = dict(zip(weight_by.vocabulary.words, weight_by.vocabulary.counts, strict=True))
+            p = np.array([counts.get(word, 0) for word in self.words]) / len(weight_by)
+        weights = 0.001 / (0.001 + p)
+        means = []
+        for text in texts:
+            tokens = tokenize(text) if isinstance(text, str) else text
+            rows = [self.index(token) for token in tokens if token in self]
+            means.append(weights[rows] @ self.matrix[rows] / (weights[rows].sum() or 1))
+        return np.array(means, np.float32).reshape(-1, self.matrix.shape[1])
 
     def _vector(self, values: ArrayLike) -> np.ndarray:
         vector, dim = np.asarray(values), self.matrix.shape[1]
@@ -187,10 +220,3 @@ class WordVectors(Words):
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self):,} words, {self.matrix.shape[1]} dimensions)"
-
-
-def require_vectors(vectors: object) -> None:
-    if not isinstance(vectors, WordVectors):
-        raise TypeError(
-            f"Give WordVectors, not a {type(vectors).__name__}. Wrap a matrix as WordVectors(words, matrix)."
-        )

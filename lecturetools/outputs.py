@@ -45,6 +45,11 @@ def check_file(path: Path, kind: str, is_of_kind: Callable[[Path], object]) -> N
     raise FileExistsError(f"{path} is not {kind}, so it was not replaced. Move it, or choose another name.")
 
 
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
+
+
 def _digest(path: Path) -> str:
     return sha256(path.read_bytes()).hexdigest()
 

@@ -114,8 +114,6 @@ def test_editors_see_each_lazy_name_with_its_signature():
         ]
         assert argument in found.get_signatures()[0].to_string()
     assert (ROOT / "lecturelib/py.typed").exists() and (ROOT / "lecturetools/py.typed").exists()
-    stub = (ROOT / "lecturelib/__init__.pyi").read_text(encoding="utf-8")
-    assert {name: home for home, name in re.findall(r"from (\S+) import (\w+)", stub)} == ll._HOMES
 
 
 def test_importing_the_package_loads_nothing_heavy():

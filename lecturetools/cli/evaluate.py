@@ -23,12 +23,12 @@ def _evaluate(args: argparse.Namespace) -> None:
     def read_ner(path: Path, choice: Choice) -> Split:
         return split_articles(read_conll(path, choice))
 
-    def score_on(benchmark: Any) -> Any:
+    def score_on(benchmark: Any) -> dict[str, Any]:
         if not isinstance(benchmark, Split):
-            return ll.evaluate(vectors, benchmark)
+            return ll.evaluate(models, benchmark)  # on the items that every model covers
         from lecturetools.data.ner_file import score_entities  # scikit-learn is slow to import
 
-        return score_entities(vectors, benchmark)
+        return {name: score_entities(vectors, benchmark) for name, vectors in models.items()}
 
     benchmarks: dict[str, object] = {}
     for paths, read in [(args.pairs, read_pairs), (args.analogies, read_analogies), (args.ner, read_ner)]:
@@ -37,21 +37,38 @@ def _evaluate(args: argparse.Namespace) -> None:
                 raise ValueError(f"Two files are named {path.stem}, and scores go by name. Rename one.")
             benchmarks[path.stem] = read(path, choice)
     benchmarks = benchmarks or {name: name for name in BENCHMARKS}
-    vectors = ll.WordVectors.load(args.vectors)
+    models = {str(path): ll.WordVectors.load(path) for path in args.vectors}
     scores = {name: score_on(benchmark) for name, benchmark in benchmarks.items()}
     for line in used:
         print(line, file=sys.stderr)
     if args.json:
         fields = ("metric", "score", "covered", "total")
-        print(json.dumps({name: {f: getattr(s, f) for f in fields} for name, s in scores.items()}, indent=2))
+        by_model = {
+            model: {name: {f: getattr(results[model], f) for f in fields} for name, results in scores.items()}
+            for model in models
+        }
+        print(json.dumps(by_model if len(args.vectors) > 1 else by_model.popitem()[1], indent=2))
     else:
-        for name, score in scores.items():
-            print(f"{name:{max(map(len, scores))}}  {score}")
+        for name, results in scores.items():
+            _report(f"{name:{max(map(len, scores))}}", results)
+
+
+def _report(benchmark: str, results: dict[str, Any]) -> None:
+    (first, baseline), *others = results.items()
+    if not others:
+        print(f"{benchmark}  {baseline}")
+        return
+    print(benchmark.strip())
+    for model, result in results.items():
+        print(f"  {model:{max(map(len, results))}}  {result}")
+    if baseline.metric in ("spearman", "accuracy"):
+        for model, result in others:
+            print(f"  {model} minus {first}: {result - baseline}")
 
 
 def add_commands(commands: Any) -> None:
     evaluate = commands.add_parser("evaluate", help="score vectors on the built-in benchmarks, or on yours")
-    evaluate.add_argument("vectors", type=Path)
+    evaluate.add_argument("vectors", type=Path, nargs="+", help="several are scored on the same items")
     rows = {"pairs": "two words and a rating", "analogies": "four words", "ner": "a token and its IOB tag"}
     for name, row in rows.items():
         evaluate.add_argument(

@@ -6,6 +6,11 @@ from pathlib import Path
 from typing import Any
 
 
+def _say(line: str) -> None:
+    """A student's text must not steer the terminal."""
+    print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
+
+
 def _build(args: argparse.Namespace) -> None:
     from lecturetools.grading.master import Master, build
     from lecturetools.grading.varying import copying_report, name_report
@@ -35,10 +40,10 @@ def _grade(args: argparse.Namespace) -> None:
     for tally in report.tallies:
         print(f"{tally.question}: {tally.rate}")
         for hint, count in tally.mistakes:
-            print(f"    {count} x {hint}")
+            _say(f"    {count} x {hint}")
     flagged = [each for each in report.grades if each.status != "ok"]
     for line in [f"{each.student.name}: {each.status}" for each in flagged] + report.remarks:
-        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))  # a student's text must not steer the terminal
+        _say(line)
     if report.failures:
         raise OSError(" ".join(report.failures))
     print(f"Graded {len(report.grades)}, with {len(flagged)} to review. See {args.out / 'summary.html'}")

@@ -7,10 +7,11 @@ from typing import Any, overload
 from lecturelib._support.settings import require_choice
 from lecturelib.evaluation.analogy import Analogy
 from lecturelib.evaluation.bias import Association, score_association
-from lecturelib.vectors import WordVectors, require_vectors
+from lecturelib.vectors import WordVectors
 from lecturetools.data.fetch import data_folder
 from lecturetools.data.optional import download
 from lecturetools.data.readers import read_analogies, read_pairs
+from lecturetools.scoring.arguments import require_vectors
 from lecturetools.scoring.pairs import ContextPair, Pair, Similarity, score_pairs
 from lecturetools.scoring.scores import Score, on_common_items, score_analogies
 

@@ -1,4 +1,4 @@
-"""Models of the built-in corpora, trained once and then read from the cache."""
+"""Models that are trained once and then read from the cache."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 from lecturelib._support.notices import warn
 from lecturelib._support.settings import require_choice
+from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.vectors import WordVectors
 from lecturetools.data.cache import CORPUS_VERSION, cached, remembered
 from lecturetools.data.corpora import load_corpus, require_corpus_name
@@ -18,33 +19,48 @@ from lecturetools.training.methods import METHODS, recipes
 MAIN_MODELS = [*recipes().values(), *[{"method": "skipgram", "corpus": "news", "seed": n} for n in (0, 1)]]
 
 
-def _plan(method: str, corpus: str = "default", **settings: Any) -> tuple[str, engines.Plan]:
+def _plan(
+    method: str, corpus: str | Corpus = "default", **settings: Any
+) -> tuple[str | Corpus, engines.Plan]:
     known = [*engines.default_settings(method), "engine"]
-    require_corpus_name(corpus)
+    if isinstance(corpus, str):
+        require_corpus_name(corpus)
+    else:
+        require_corpus(corpus)
     for name in settings:
         require_choice(f"A setting of {method}", name, known)
     return corpus, engines.plan(method, **settings)
 
 
-def _name(corpus: str, plan: engines.Plan) -> str:
+def _label(corpus: str | Corpus) -> str:
+    """A user's own corpus is known by its content."""
+    if isinstance(corpus, str):
+        return corpus
+    parts = json.dumps(corpus.vocabulary.words).encode(), corpus.ids.tobytes(), corpus.offsets.tobytes()
+    return "own-" + hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _name(corpus: str | Corpus, plan: engines.Plan) -> str:
     """The name depends on the code that trains the model, so a model from other code is never found."""
     method = METHODS[plan.method]
     code = [method.plain, method.compiled] if plan.engine == "compiled" else [method.plain]
     key = [CORPUS_VERSION, plan.settings, [edits.fingerprint(str(each)) for each in code]]
     digest = hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode("utf-8")).hexdigest()
-    return f"models/{plan.method}-{corpus}-{digest[:16]}.npz"
+    # Data packs and students' code in the grader get the folder models, and must not get a private corpus.
+    folder = "models" if isinstance(corpus, str) else "own-models"
+    return f"{folder}/{plan.method}-{_label(corpus)}-{digest[:16]}.npz"
 
 
-def _train(corpus: str, plan: engines.Plan) -> WordVectors:
-    return engines.train(load_corpus(corpus), plan)
+def _train(corpus: str | Corpus, plan: engines.Plan) -> WordVectors:
+    return engines.train(load_corpus(corpus) if isinstance(corpus, str) else corpus, plan)
 
 
 def cache_name(method: str, **settings: Any) -> str:
     return _name(*_plan(method, **settings))
 
 
-def load_model(method: str, *, corpus: str = "default", **settings: Any) -> WordVectors:
-    """What `train_<method>(load_corpus(corpus), **settings)` gives, trained only the first time."""
+def load_model(method: str, *, corpus: str | Corpus = "default", **settings: Any) -> WordVectors:
+    """What `train_<method>` gives on a built-in corpus or on your own, trained only the first time."""
     corpus, plan = _plan(method, corpus, **settings)
     if plan.notice:
         warn(plan.notice)
@@ -62,7 +78,7 @@ def load_model(method: str, *, corpus: str = "default", **settings: Any) -> Word
 def train_main_models() -> None:
     """Two at a time. Each model has one thread of its own, so it is the same as if trained alone."""
 
-    def train(corpus: str, plan: engines.Plan) -> None:
+    def train(corpus: str | Corpus, plan: engines.Plan) -> None:
         if plan.notice:
             warn(plan.notice)
         # Not `load_model`, which would carry on without storing the model.

@@ -23,11 +23,11 @@ PRIVATE = "private"  # the folder of the bundle that holds the solutions
 
 def results(sheet: Sheet, folder: Path, limits: Limits) -> dict[str, Any]:
     """The content of results.json. Gradescope would read its `output` as HTML unless told otherwise."""
-    files = listed(folder)
+    files = listed(folder, for_a_build=sheet.is_build)
     if not files:
-        output = f"No notebook was found. Upload your copy of {sheet.name}."
+        output = f"No file was found. Upload your work for {sheet.name}."
         return {"score": 0, "output": output, "output_format": "text"}
-    notebooks = [file for file in files if file.is_notebook] or files[:1]
+    notebooks = [file for file in files if file.is_gradable] or files[:1]
     best = mark_student(sheet, Student("", [], notebooks), limits, with_written=False).submission
     tests = [
         {

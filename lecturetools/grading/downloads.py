@@ -15,7 +15,8 @@ _BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<date>\d{4}(-\d\d){5})(?P
 _CANVAS_FILE = r"_((?P<file>\d+)_(?P<rest>.+)|(text|link)\.html)"
 _CANVAS = re.compile(r"(?P<name>[^_]+(_[^_\d]+)*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})" + _CANVAS_FILE)
-_NOT_CODE = re.compile(r"(?i)\.(pdf|html?|docx?|odt|txt|md|png|jpe?g|heic)$")
+# Beside a build's .py file, a notebook is only an attachment too.
+_NOT_CODE = re.compile(r"(?i)\.(ipynb|pdf|html?|docx?|odt|txt|md|png|jpe?g|heic)$")
 
 
 @dataclass
@@ -91,7 +92,7 @@ def _upload(file: File, assignment: str) -> _Upload | None:
 def _student(uploads: list[_Upload]) -> Student:
     """The latest attempt that has a notebook counts."""
     handed_in = [x for x in uploads if not x.is_receipt] or uploads
-    notebooks = [x for x in handed_in if x.file.is_notebook] or handed_in
+    notebooks = [x for x in handed_in if x.file.is_gradable] or handed_in
     latest = {x.series: x.when for x in sorted(notebooks, key=lambda x: x.when)}
     counted = [x for x in notebooks if x.when == latest[x.series]]
     first, files = counted[0], [x.file for x in counted]
@@ -113,12 +114,12 @@ def _by_file_name(files: list[File], taken: set[str]) -> list[Student]:
     """A student for each file, named by its stem, or by its path where stems clash."""
     paths = {file.place: PurePosixPath(file.place) for file in files}
     every = Counter(file.stem.casefold() for file in files)
-    notebooks = Counter(file.stem.casefold() for file in files if file.is_notebook)
-    holds = Counter(folder for file in files if file.is_notebook for folder in paths[file.place].parents)
+    notebooks = Counter(file.stem.casefold() for file in files if file.is_gradable)
+    holds = Counter(folder for file in files if file.is_gradable for folder in paths[file.place].parents)
     students = []
     for file in files:
         path = paths[file.place]
-        alone = (notebooks if file.is_notebook else every)[file.stem.casefold()] == 1
+        alone = (notebooks if file.is_gradable else every)[file.stem.casefold()] == 1
         name = (
             file.stem if alone and file.stem.strip(".") and ".zip/" not in file.place.lower() else file.place
         )
@@ -137,7 +138,7 @@ def _is_one_person(uploads: list[_Upload], has_classmates: bool) -> bool:
     own_names = {x.when: x.own_name for x in uploads}  # a zip's notebooks share one upload
     if len(set(own_names.values())) < len(own_names):  # Canvas would have renamed the second
         return False
-    return len({x.series for x in uploads if x.file.is_notebook or not has_classmates}) <= 1
+    return len({x.series for x in uploads if x.file.is_gradable or not has_classmates}) <= 1
 
 
 def students_of(files: list[File], is_in_canvas: Callable[[Student], bool] | None = None) -> list[Student]:

@@ -12,6 +12,7 @@ from lecturetools.classroom.checks.checks import SUFFIX
 
 LARGEST_FILE_MB = 100
 NOTEBOOK_SUFFIX = re.compile(r"(?i)\.ipynb((-\d+)?\.(json|txt))?$")  # a browser may add the second one
+_SCRIPT_SUFFIX = re.compile(r"(?i)\.py$")
 NAME_THE_ENCODING = (
     "Give --zip-encoding the encoding of the computer that made the zip: gbk for simplified Chinese Windows, "
     "big5 for traditional Chinese, cp932 for Japanese, cp949 for Korean, or cp850 for western Europe."
@@ -23,6 +24,7 @@ class File(NamedTuple):
     place: str  # its path within the download
     path: str  # the file on disk
     members: Sequence[str] = ()  # the way to it through zips, which are never unpacked
+    for_a_build: bool = False  # then it is the .py files that are graded, and not the notebooks
 
     @property
     def name(self) -> str:
@@ -30,11 +32,15 @@ class File(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return NOTEBOOK_SUFFIX.sub("", self.name) if self.is_notebook else PurePosixPath(self.place).stem
+        return self._suffix.sub("", self.name) if self.is_gradable else PurePosixPath(self.place).stem
 
     @property
-    def is_notebook(self) -> bool:
-        return bool(NOTEBOOK_SUFFIX.search(self.place))
+    def _suffix(self) -> re.Pattern:
+        return _SCRIPT_SUFFIX if self.for_a_build else NOTEBOOK_SUFFIX
+
+    @property
+    def is_gradable(self) -> bool:
+        return bool(self._suffix.search(self.place))
 
     @contextlib.contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -78,7 +84,7 @@ def _zipped(archive: File, encoding: str | None) -> list[File]:
         entries = [entry for entry in opened.infolist() if not entry.is_dir()]
     places = (f"{archive.place}/{_name(entry, encoding)}".replace("\\", "/").lstrip("/") for entry in entries)
     return [
-        File(place, archive.path, (*archive.members, entry.filename))
+        File(place, archive.path, (*archive.members, entry.filename), archive.for_a_build)
         for place, entry in zip(places, entries, strict=True)
     ]
 
@@ -87,11 +93,13 @@ def _opened_up(file: File, encoding: str | None) -> list[File]:
     """The notebooks in a student's zip, or else the file itself."""
     if file.place.lower().endswith(".zip"):
         with contextlib.suppress(Exception):  # it then gets a row as a file that is no notebook
-            return [x for x in _zipped(file, encoding) if x.is_notebook and not _is_litter(x)] or [file]
+            return [x for x in _zipped(file, encoding) if x.is_gradable and not _is_litter(x)] or [file]
     return [file]
 
 
-def listed(download: Path, ignored: Sequence[Path] = (), encoding: str | None = None) -> list[File]:
+def listed(
+    download: Path, ignored: Sequence[Path] = (), encoding: str | None = None, for_a_build: bool = False
+) -> list[File]:
     """Every file of a folder or zip, but for litter and for whatever lies at or under an `ignored` path."""
     try:
         "".encode(encoding or "utf-8")
@@ -101,10 +109,10 @@ def listed(download: Path, ignored: Sequence[Path] = (), encoding: str | None = 
         root, shunned = download.resolve(), [path.resolve() for path in ignored]
         shunned = [path for path in shunned if path.is_relative_to(root)]
         paths = (p for p in root.rglob("*") if not p.is_dir() and not any(map(p.is_relative_to, shunned)))
-        files = [File(path.relative_to(root).as_posix(), str(path)) for path in paths]
+        files = [File(path.relative_to(root).as_posix(), str(path), (), for_a_build) for path in paths]
     else:
         try:
-            files = _zipped(File("", str(download.resolve())), encoding)
+            files = _zipped(File("", str(download.resolve()), (), for_a_build), encoding)
         except (FileNotFoundError, zipfile.BadZipFile):
             raise ValueError(f"{download} is not a folder or a whole zip file of submissions.") from None
     found = (each for file in files if not _is_litter(file) for each in _opened_up(file, encoding))

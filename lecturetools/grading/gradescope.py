@@ -48,7 +48,7 @@ def write_zip(master_path: Path, out: Path) -> None:
         f"{PRIVATE}/sheet.json": json.dumps(vars(sheet)),
     }
     files = {name: text.encode() for name, text in texts.items()}
-    files[f"{PRIVATE}/master.ipynb"] = master_path.read_bytes()
+    files[f"{PRIVATE}/master{master_path.suffix}"] = master_path.read_bytes()
     for path in sorted([*root.glob("lecturelib/**/*"), *root.glob("lecturetools/**/*")]):
         if path.is_file() and path.suffix not in (".ipynb", ".pyc", ".nbc", ".nbi"):  # lessons and caches
             files[path.relative_to(root).as_posix()] = path.read_bytes()

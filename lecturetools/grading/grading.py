@@ -43,7 +43,8 @@ def grade(
     output = Output(out)
     marks = marks or output.marks_in_use()
     own_files = [out, *filter(None, [marks, roster.path if roster else None])]
-    students = students_of(listed(download, own_files, zip_encoding), roster.confirms if roster else None)
+    files = listed(download, own_files, zip_encoding, for_a_build=master.suffix.lower() == ".py")
+    students = students_of(files, roster.confirms if roster else None)
     if not students:
         raise ValueError(f"{download} holds no submissions.")
     names, remarks = [student.name for student in students], []

@@ -81,10 +81,9 @@ def stoppable() -> Iterator[None]:
 def proved(sheet: Sheet, limits: Limits) -> Sheet:
     """Grade the master's own solutions, and refuse it if they fail. Whatever they do is allowed."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "master.ipynb")
-        path.write_text(
-            json.dumps({"cells": [{"source": source} for source in sheet.solved]}), encoding="utf-8"
-        )
+        path = Path(folder, "master.py" if sheet.is_build else "master.ipynb")
+        notebook = json.dumps({"cells": [{"source": source} for source in sheet.solved]})
+        path.write_text("\n".join(sheet.solved) if sheet.is_build else notebook, encoding="utf-8")
         model = mark_file(
             sheet, File(path.name, str(path)), replace(limits, timeout=max(limits.timeout, TIMEOUT)), False
         )

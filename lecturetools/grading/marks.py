@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lecturetools.grading.sheet import Sheet, unused
-from lecturetools.grading.table import Row, Table, as_text
+from lecturetools.grading.table import Row, Table
+from lecturetools.outputs import as_text
 
 HEADER = ("student", "question", "points", "comment")
 

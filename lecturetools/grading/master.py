@@ -30,7 +30,7 @@ from lecturetools.grading.markers import (
 )
 from lecturetools.grading.sheet import Sheet, unused
 from lecturetools.grading.shortcuts import gradients_of
-from lecturetools.grading.source import Cell, Statement, parse_notebook, statements
+from lecturetools.grading.source import Cell, Statement, parse_notebook, parse_script, statements
 from lecturetools.outputs import Folder
 from lecturetools.refresh import ANY_PYTHON
 
@@ -49,12 +49,24 @@ def _pictures(text: str, *cells: Cell) -> dict[str, Any]:
     return {k: v for cell in cells for k, v in cell.get("attachments", {}).items() if k in unquote(text)}
 
 
+def _require_a_place_for(name: str, blank: list[Statement], check: Checks) -> None:
+    """A sheet gives the student a function to fill in, and a check that the solution passes."""
+    stubs = [x.source for x in blank if name in x.binds]
+    if not stubs or not all("raise NotImplementedError" in stub for stub in stubs):
+        raise ValueError(f"Put the solution markers inside {name}, round its body.")
+    if name not in check._verdicts:
+        raise ValueError(f"Students cannot check {name}. Add a cell with check({name}).")
+    if check._verdicts[name].status != PASSED:
+        raise ValueError(f"The solution of {name} fails its own check. Is it random?")
+
+
 class Master:
     """Loading one runs its code as far as the last check, in this process."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        notebook = parse_notebook(path.name, path.read_bytes())
+        self.is_build = path.suffix.lower() == ".py"  # a whole program, and then its checks
+        notebook = (parse_script if self.is_build else parse_notebook)(path.name, path.read_bytes())
         version = notebook.get("metadata", {}).get("lecturelib_homework", MASTER_FORMAT)
         if version != MASTER_FORMAT:
             raise ValueError(f"{path} has master format {version}. Update lecturelib to read it.")
@@ -63,7 +75,7 @@ class Master:
         for number, cell in enumerate(self.cells, 1):
             with self._blaming(number):
                 self.solved_cells.append(cell | {"source": without(set(KINDS) - {SOLUTION}, cell)})
-                self.blank_cells.append(cell | {"source": without(KINDS, cell)})
+                self.blank_cells.append(cell | {"source": "" if self.is_build else without(KINDS, cell)})
                 if cell["cell_type"] == "code" and _DEFINES_A_CHECK.search(self.solved_cells[-1]["source"]):
                     raise ValueError("Students would see this check. Put it after ### BEGIN CHECK.")
         self.statements = statements(self.solved_cells)[0]
@@ -79,13 +91,8 @@ class Master:
             with self._blaming(max((x.cell for x in self.statements if name in x.binds), default=1)):
                 self.public[name] = definition.stored(SHEET_SEEDS)
                 self.hidden[name] = definition.stored(GRADING_SEEDS)
-                stubs = [x.source for x in blank if name in x.binds]
-                if not stubs or not all("raise NotImplementedError" in stub for stub in stubs):
-                    raise ValueError(f"Put the solution markers inside {name}, round its body.")
-                if name not in check._verdicts:
-                    raise ValueError(f"Students cannot check {name}. Add a cell with check({name}).")
-                if check._verdicts[name].status != PASSED:
-                    raise ValueError(f"The solution of {name} fails its own check. Is it random?")
+                if not self.is_build:
+                    _require_a_place_for(name, blank, check)
                 if len(self.hidden[name]["cases"]) == len(self.public[name]["cases"]):
                     raise ValueError(f"Grading needs unseen inputs for {name}. Draw some from rng.")
                 if name in COLUMNS:
@@ -119,7 +126,7 @@ class Master:
             contextlib.chdir(self.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
         ):
-            for statement in code[: _last_check(code) + 1]:
+            for statement in code if self.is_build else code[: _last_check(code) + 1]:
                 with self._blaming(statement.cell):
                     execute(statement.source, namespace)
         if not isinstance(check := namespace.get("check"), Checks) or not check._definitions:
@@ -160,9 +167,12 @@ class Master:
         needed = {*self.hidden, *(question["through"] for question in self.hidden.values())}
         given = statements(self.blank_cells)[0]
         last, last_given = (
-            max(_last_check(code), *(n for n, x in enumerate(code) if x.binds & needed))
+            max([_last_check(code), *(n for n, x in enumerate(code) if x.binds & needed)])
             for code in (self.statements, given)
         )
+        adapters = [
+            f"from {x['adapters']} import {x['through']}" for x in self.hidden.values() if "adapters" in x
+        ]
         prose = [cell["source"] for cell in self.blank_cells if cell["cell_type"] != "code"]
         return Sheet(
             name=self.name,
@@ -170,7 +180,8 @@ class Master:
             seen={name: len(question["cases"]) for name, question in self.public.items()},
             avoid={name: list(definition.avoid) for name, definition in self.definitions.items()},
             solved=[x.source for x in self.statements[: last + 1]],
-            setup=[x.source for x in given[: last_given + 1] if not x.binds & self.hidden.keys()],
+            is_build=self.is_build,
+            setup=adapters + [x.source for x in given[: last_given + 1] if not x.binds & self.hidden.keys()],
             exact={name: self._exact(name) for name, x in self.hidden.items() if gradients_of(x)},
             given=[x.source for x in given],
             prose=prose + [text for text in self._as_typed if text not in prose],  # as older sheets have it
@@ -189,7 +200,8 @@ class Master:
         sheet = nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=ANY_PYTHON))
         questions = ",\n".join(json.dumps(question) for question in self.public.values())
         checks = f'{{"format": {CHECK_FORMAT}, "questions": [\n{questions}\n]}}'
-        return {self.path.name: sheet + "\n", self.name + SUFFIX: checks + "\n"}
+        copy = {} if self.is_build else {self.path.name: sheet + "\n"}  # a build starts from an empty file
+        return copy | {self.name + SUFFIX: checks + "\n"}
 
 
 def build(masters: Sequence[Master], out: Path) -> list[Path]:

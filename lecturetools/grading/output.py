@@ -11,8 +11,8 @@ from lecturetools.grading import marks
 from lecturetools.grading.marking import Grade
 from lecturetools.grading.master import COLUMNS
 from lecturetools.grading.sheet import Sheet, unused
-from lecturetools.grading.table import as_text, number
-from lecturetools.outputs import Folder
+from lecturetools.grading.table import number
+from lecturetools.outputs import Folder, as_text
 
 _SHEET = ".sheet"  # names the sheet that the folder's results and marks belong to
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)")

@@ -14,6 +14,7 @@ class Sheet:
     given: list[str]  # the statements of the student's copy
     prose: list[str]  # its Markdown cells
     written: dict[str, dict[str, Any]]  # for each written question: prompt, label, points, model, pictures
+    is_build: bool = False  # the students hand in one program, as a .py file
     seen: dict[str, int] = field(default_factory=dict)
     avoid: dict[str, list[str]] = field(default_factory=dict)
     setup: list[str] = field(default_factory=list)  # the given statements that answers and adapters may need
@@ -45,7 +46,9 @@ class Sheet:
     def outline(self) -> "Sheet":
         """Only what the student's own copy shows. This and `posed` are all that their worker is given."""
         written = {name: {x: each[x] for x in ("prompt", "label")} for name, each in self.written.items()}
-        return Sheet(self.name, {name: {} for name in self.questions}, self.given, self.prose, written)
+        return Sheet(
+            self.name, {name: {} for name in self.questions}, self.given, self.prose, written, self.is_build
+        )
 
     def posed(self, name: str, chosen: slice = slice(None)) -> Question:
         """A question with its inputs, and without its results."""

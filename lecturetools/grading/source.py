@@ -3,6 +3,7 @@
 import ast
 import dis
 import hashlib
+import importlib.util
 import json
 import re
 import warnings
@@ -38,6 +39,16 @@ def parse_notebook(name: str, content: bytes) -> dict[str, Any]:
         kind = "empty" if not content.strip() else "a PDF, not a notebook" if content[:4] == b"%PDF" else ""
         raise ValueError(f"{name} is {kind or 'not a Jupyter notebook, or is damaged'}") from None
     return notebook
+
+
+def parse_script(name: str, content: bytes) -> dict[str, Any]:
+    """A build's file, as a notebook of one cell."""
+    if not name.lower().endswith(".py"):
+        raise ValueError(f"{name} is not a Python file")
+    try:
+        return {"cells": [{"cell_type": "code", "source": importlib.util.decode_source(content)}]}
+    except (SyntaxError, UnicodeError):
+        raise ValueError(f"{name} is not UTF-8 text") from None
 
 
 def _parse(source: str) -> list[ast.stmt]:

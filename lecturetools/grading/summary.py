@@ -1,5 +1,6 @@
 """How the class did on each question."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -28,11 +29,8 @@ def tallies(sheet: Sheet, grades: list[Grade]) -> list[Tally]:
     for name in sheet.questions:
         verdicts = [each.submission.verdicts[name] for each in grades if each.submission.found]
         statuses = Counter(verdict.status for verdict in verdicts)
-        hints = [CAUSE + mistake["hint"] for mistake in sheet.questions[name]["mistakes"]]
-        named = (
-            next((x for x in hints if f"\n{x}\n" in v.detail), "") for v in verdicts if v.status == FAILED
-        )
-        causes = Counter(hint.removeprefix(CAUSE) for hint in named)
+        failures = (verdict.detail for verdict in verdicts if verdict.status == FAILED)
+        causes = Counter([*re.findall(rf"(?m)^{CAUSE}(.{{1,400}})", detail), ""][0] for detail in failures)
         unnamed = [(NO_CAUSE, causes.pop(""))] if "" in causes else []
         mistakes = causes.most_common() + unnamed
         found.append(Tally(name, statuses[PASSED], statuses[BLANK], len(verdicts), mistakes))

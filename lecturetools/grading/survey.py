@@ -7,7 +7,7 @@ from typing import Any
 from lecturetools.grading import written
 from lecturetools.grading.readings import readings
 from lecturetools.grading.sheet import Sheet
-from lecturetools.grading.source import Cell, defines, parse_notebook, statements
+from lecturetools.grading.source import Cell, defines, parse_notebook, parse_script, statements
 
 COPY = "submission"  # in the worker's scratch folder
 LONGEST_CELL = 500_000  # characters; Python's parser needs over 100 bytes for each
@@ -17,7 +17,9 @@ _DEFINING_MAGIC = re.compile(r"(?m)^\s*(%(run|pylab|store|load)|%%(cython|writef
 def survey(part: str, name: str, outline: dict[str, Any]) -> dict[str, Any]:
     """The "writing" or the "code" of the notebook, and the reasons that it gives for a review."""
     try:
-        cells = parse_notebook(name, Path(COPY).read_bytes())["cells"]
+        cells = (parse_script if outline["is_build"] else parse_notebook)(name, Path(COPY).read_bytes())[
+            "cells"
+        ]
     except ValueError as why:
         return {"review": [str(why)]}
     review = []
@@ -33,6 +35,8 @@ def survey(part: str, name: str, outline: dict[str, Any]) -> dict[str, Any]:
 
 def _code(sheet: Sheet, cells: list[Cell]) -> dict[str, Any]:
     code, errors = statements(cells)
+    if sheet.is_build:  # the notebook imports the file, and so never runs this block
+        code = [x for x in code if not x.source.startswith("if __name__ == '__main__':")]
     outputs = {number: cell.get("outputs") or [] for number, cell in enumerate(cells, 1)}
     printed = "\n".join("".join(output.get("text", "")) for each in outputs.values() for output in each)
     answers = {}

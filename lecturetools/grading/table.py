@@ -87,10 +87,5 @@ class Table:
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
-
-
 def number(value: float) -> str:
     return f"{round(value, 6) + 0:.10g}"

@@ -147,7 +147,7 @@ class Trial:
 
     def _settings(self, name: str) -> Iterator[_Setting]:
         """First each earlier function is the student's own if that was right, and else the master's."""
-        earlier = self._earlier(name)
+        earlier = [] if self._sheet.is_build else self._earlier(name)  # a build must work as one program
         doubtful = [each for each in earlier if not self._is_right(each)]
         yield _Setting("", doubtful)
         if doubtful != earlier:

@@ -33,7 +33,7 @@ def name_report(master: Master) -> str:
     def asked(questions: Iterable[Question]) -> list[tuple]:
         return [(q["name"], q["parameters"], q["points"], len(q["cases"])) for q in questions]
 
-    if not (shipped := shipped_checks(master.name)):
+    if master.is_build or not (shipped := shipped_checks(master.name)):
         return ""
     theirs, ours = json.loads(shipped.read_bytes())["questions"], list(master.public.values())
     if asked(theirs) == asked(ours) and not any(
@@ -50,7 +50,7 @@ def name_report(master: Master) -> str:
 
 def copying_report(master: Master) -> str:
     """A sentence for the instructor, or nothing for one of the course's own masters or a wholly new one."""
-    shipped = _nearest_shipped(master)
+    shipped = None if master.is_build else _nearest_shipped(master)
     if shipped is None or (shipped.exists() and shipped.read_bytes() == master.path.read_bytes()):
         return ""
     if not shipped.exists():

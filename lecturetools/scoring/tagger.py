@@ -16,7 +16,8 @@ from lecturelib._support.settings import require_whole
 from lecturelib._support.text import normalize
 from lecturelib.evaluation.entities import TOKEN, Article, Sentence, tagged
 from lecturelib.evaluation.spellings import fold, folded_rows
-from lecturelib.vectors import WordVectors, require_vectors, unit_rows
+from lecturelib.vectors import WordVectors, unit_rows
+from lecturetools.scoring.arguments import require_vectors
 from lecturetools.scoring.entity_scores import EntityScore
 
 # Chosen on the news set's dev articles: see docs/ner.md.

@@ -43,6 +43,7 @@ class Course:
         self.podium = self.lessons.pop(PODIUM, None)
         self.sheets = self._notebooks(self.folder / "homework", warn)
         self.projects = self._notebooks(self.folder / "projects", warn)
+        self.builds = self._notebooks(self.folder / "build", warn)
         if not self.lessons:
             raise FileNotFoundError(f"There are no lessons in {self.folder}: it holds no .ipynb file.")
         for name in self.lessons:
@@ -57,6 +58,9 @@ class Course:
         self._files = [f"{name}.ipynb" for name in [*self.lessons, *[PODIUM] * bool(self.podium)]]
         self._files += [f"projects/{name}.ipynb" for name in self.projects]
         sheets = [f"homework/{name}{end}" for name in self.sheets for end in (".ipynb", ".checks.json")]
+        sheets += [
+            f"build/{file}" for name in self.builds for file in (f"{name}.ipynb", f"build_{name}.checks.json")
+        ]
         self._files += [name for name in sheets if (self.folder / name).is_file()]
         self.places = {f"notebooks/{name}": f"downloads/{name}" for name in self._files}
         self.places |= {f"notebooks/{name}.ipynb": f"{name}.html" for name in self.lessons}

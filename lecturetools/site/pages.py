@@ -78,6 +78,14 @@ def _index(course: Course) -> str:
         ]
         for name, notebook in course.sheets.items()
     ]
+    builds = [
+        [
+            escape(plain(title_of(notebook, name))),
+            download(f"build/{name}.ipynb", "notebook"),
+            download(f"build/build_{name}.checks.json", "checks"),
+        ]
+        for name, notebook in course.builds.items()
+    ]
     projects = [
         [escape(plain(title_of(notebook, name))), download(f"projects/{name}.ipynb", "notebook")]
         for name, notebook in course.projects.items()
@@ -91,6 +99,7 @@ def _index(course: Course) -> str:
             "The [glossary](../docs/glossary.md) has the terms in English and Chinese.\n",
             "In the slides, Space goes on, ← goes back, F fills the screen and S opens the notes.\n",
             _table("Lessons", lessons),
+            _table("Builds", builds),
             _table("Homework", sheets),
             _table("Projects", projects),
             *(

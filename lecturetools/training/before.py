@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from lecturelib.corpus import Corpus, require_corpus
 from lecturelib.subwords import require_lengths
 
@@ -9,8 +11,27 @@ MAX_NUMBERS = 300_000_000  # in one matrix of vectors: 1.2 GB
 _LARGEST_BATCH = 1800  # windows of CW or HSMN
 
 
-def require_neighbours(corpus: Corpus) -> None:
+def _require_intact(corpus: Corpus) -> None:
     require_corpus(corpus)
+    # The compiled trainers use these as row numbers without looking, and any attribute can be replaced.
+    ids, offsets, counts = parts = corpus.ids, corpus.offsets, corpus.vocabulary.counts
+    if not (
+        all(isinstance(part, np.ndarray) and part.ndim == 1 and part.size for part in parts)
+        and ids.dtype.kind == offsets.dtype.kind == "i"
+        and 0 <= ids.min() <= ids.max() < len(corpus.vocabulary) == len(counts)
+        and 0 <= counts.min() <= counts.max() < np.inf
+        and counts.any()
+        and (offsets[0], offsets[-1]) == (0, len(ids))
+        and (np.diff(offsets) >= 0).all()
+    ):
+        raise ValueError(
+            "This corpus's ids, offsets and vocabulary no longer fit together. "
+            "Load it again, or make the changed text a new one with Corpus.from_sentences."
+        )
+
+
+def require_neighbours(corpus: Corpus) -> None:
+    _require_intact(corpus)
     if len(corpus) == len(corpus.offsets) - 1:
         raise ValueError(
             "Every sentence has one word, so no word has a neighbour. "
@@ -21,7 +42,7 @@ def require_neighbours(corpus: Corpus) -> None:
 def require_trainable(corpus: Corpus, settings: dict[str, Any]) -> None:
     """Each check belongs to a setting, so it covers any method that has that setting."""
     if settings.get("weighting") == "lsa":
-        require_corpus(corpus)
+        _require_intact(corpus)
     else:
         require_neighbours(corpus)
     if "epochs" in settings and len(corpus.vocabulary) < 2:

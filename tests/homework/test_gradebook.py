@@ -49,7 +49,7 @@ def test_blackboard_attempts_and_receipts():
     places += [BB("wu", 1, "_hw.ipynb"), BB("wu", 2, "_hw.pdf"), BB("li", 1, ".txt")]
     doe, wu, li = students(*places)
     assert (doe.name, doe.files[0].name, doe.attempts, doe.review) == ("j_doe", places[3], 2, [])
-    assert wu.files[0].is_notebook and "earlier one" in wu.review[0] and "only a receipt" in li.review[0]
+    assert wu.files[0].is_gradable and "earlier one" in wu.review[0] and "only a receipt" in li.review[0]
 
 
 def test_a_receipt_settles_where_a_lone_username_starts(tmp_path):

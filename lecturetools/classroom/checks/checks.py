@@ -19,13 +19,23 @@ CHECK_FORMAT = 1
 SUFFIX = ".checks.json"
 SHEET_SEEDS = (0,)
 GRADING_SEEDS = (0, 1, 2, 3)
+_BUILDS = "lecturetools.classroom.checks.builds."
 
 
 def shipped_checks(name: str) -> Path | None:
     """The course's own check file of this name, from a wheel or a checkout."""
     root = Path(__file__).parents[3]
-    paths = (root / top / "notebooks/homework" / (name + SUFFIX) for top in ("lecturetools/course", ""))
+    folders = (
+        root / top / "notebooks" / x for top in ("lecturetools/course", "") for x in ("homework", "build")
+    )
+    paths = (folder / (name + SUFFIX) for folder in folders)
     return next(filter(Path.is_file, paths), None)
+
+
+def report(title: str, verdict: Verdict) -> None:
+    print(f"{title}: {verdict.status}")
+    for line in verdict.detail.splitlines():
+        print(line if line.startswith(" ") else textwrap.fill(line, 100, subsequent_indent="  "))
 
 
 @dataclass
@@ -39,6 +49,7 @@ class Definition:
     returns: Sequence[str]
     avoid: Sequence[str]
     mistakes: list[tuple[str, Callable]] = field(default_factory=list)
+    margin: float = 0
 
     def stored(self, seeds: Sequence[int]) -> Question:
         """Inputs, and what the solution and each mistake return for them. No code."""
@@ -53,6 +64,10 @@ class Definition:
             "cases": [],
             "mistakes": [],
         }
+        if self.margin:
+            question["margin"] = self.margin
+        if self.through and self.through.__module__.startswith(_BUILDS):
+            question["adapters"] = self.through.__module__
         drawn = (given for seed in seeds for given in self.inputs(np.random.default_rng(seed)))
         texts = (json.dumps(encode(list(given) if isinstance(given, tuple) else [given])) for given in drawn)
         arguments = [json.loads(text) for text in dict.fromkeys(texts)]
@@ -99,9 +114,7 @@ class Checks:
         if question["through"] and through is None:
             raise ValueError(f"This check needs its adapter: check({name}, through={question['through']}).")
         verdict = self._verdicts[name] = judge(question, function, through)
-        print(f"{name} ({question['points']:g} point{'s' * (question['points'] != 1)}): {verdict.status}")
-        for line in verdict.detail.splitlines():
-            print(line if line.startswith(" ") else textwrap.fill(line, 100, subsequent_indent="  "))
+        report(f"{name} ({question['points']:g} point{'s' * (question['points'] != 1)})", verdict)
 
     def all_passed(self) -> bool:
         """Did each question pass when it was last checked? If not, print those that are left."""
@@ -119,12 +132,15 @@ class Checks:
         through: Callable | None = None,
         returns: Sequence[str] = ("value",),
         avoid: Sequence[str] = (),
+        margin: float = 0,
     ) -> None:
         """In a master: set a question. `inputs(rng)` yields a tuple of arguments for each case."""
         require_positive("points", points)
         if isinstance(returns, str) or isinstance(avoid, str) or not returns:
             raise ValueError('returns and avoid are lists of names, as in returns=["J", "grad"].')
-        self._definitions[solution.__name__] = Definition(solution, inputs, points, through, returns, avoid)
+        self._definitions[solution.__name__] = Definition(
+            solution, inputs, points, through, returns, avoid, margin=margin
+        )
 
     def mistake(self, solution: Callable, hint: str, *mistaken: Callable) -> None:
         """In a master: give `hint` to an answer that behaves like any of the `mistaken` functions."""

@@ -38,10 +38,13 @@ def decode(stored: Any) -> Any:
     return dict(decode(stored["dict"])) if "dict" in stored else tuple(decode(stored["tuple"]))
 
 
-def difference(expected: Any, got: Any, tolerance: float = 1e-4) -> str:
-    """How `got` differs, as the rest of a sentence, or "". A list may stand for an array or a tuple."""
+def difference(expected: Any, got: Any, tolerance: float = 1e-4, margin: float = 0) -> str:
+    """How `got` differs, as the rest of a sentence, or "". A list may stand for an array or a tuple.
+
+    The `tolerance` is relative. A `margin` is added to it, for an array that is an average of random draws.
+    """
     if isinstance(expected, np.ndarray | np.number | Real):
-        return _numeric_difference(np.asarray(expected, dtype=np.float64), got, tolerance)
+        return _numeric_difference(np.asarray(expected, dtype=np.float64), got, tolerance, margin)
     if isinstance(expected, list | tuple):
         got = got.tolist() if isinstance(got, np.ndarray) else got
         if not isinstance(got, list | tuple):
@@ -63,7 +66,7 @@ def _holds_text(value: Any) -> bool:
     return isinstance(value, str | bytes) or (is_nested and any(map(_holds_text, value)))
 
 
-def _numeric_difference(expected: np.ndarray, got: Any, tolerance: float) -> str:
+def _numeric_difference(expected: np.ndarray, got: Any, tolerance: float, margin: float) -> str:
     try:
         numbers = np.asarray(got.toarray() if hasattr(got, "toarray") else None if _holds_text(got) else got)
     except ValueError:  # rows of unequal length
@@ -73,7 +76,7 @@ def _numeric_difference(expected: np.ndarray, got: Any, tolerance: float) -> str
     if numbers.shape != expected.shape:
         wanted = f"have shape {expected.shape}" if expected.ndim else "be one number"
         return f"has shape {numbers.shape}, and should {wanted}"
-    wrong = ~np.isclose(numbers, expected, rtol=tolerance, atol=tolerance / 100, equal_nan=True)
+    wrong = ~np.isclose(numbers, expected, rtol=tolerance, atol=tolerance / 100 + margin, equal_nan=True)
     if not wrong.any():
         return ""
     if not np.isfinite(numbers[wrong]).all():

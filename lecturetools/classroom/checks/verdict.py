@@ -2,6 +2,7 @@
 
 import copy
 import linecache
+import re
 import traceback
 import warnings
 from collections.abc import Callable
@@ -17,6 +18,7 @@ PASSED, FAILED, BLANK = "passed", "failed", "not attempted"
 CAUSE = "Likely cause: "
 # A known mistake is named if it gives this share of the results that either it or the student gets wrong.
 _LIKENESS = 0.3
+_STUDENTS = re.compile(r"__main__|my_\w+")  # the modules: a notebook, and a build's file
 
 
 class Verdict(NamedTuple):
@@ -29,14 +31,16 @@ class Outcome(NamedTuple):
     faults: list[str]
 
 
-class _Fault(Exception):
-    """A call whose result cannot be compared."""
+class Fault(Exception):
+    """A call whose result cannot be compared. An adapter may raise it too."""
 
 
 def describe(error: BaseException) -> str:
     """The error, with the last line of the notebook's own code that it passed through."""
     frames = traceback.walk_tb(error.__traceback__)
-    own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals.get("__name__") == "__main__"]
+    own = [
+        (f.f_code.co_filename, n) for f, n in frames if _STUDENTS.fullmatch(f.f_globals.get("__name__", ""))
+    ]
     line = linecache.getline(*own[-1]).strip() if own else ""
     return f"{type(error).__name__}: {error}"[:400].rstrip(": ") + (f", at `{line[:200]}`" if line else "")
 
@@ -57,12 +61,13 @@ def call(question: Question, function: Callable, through: Callable | None, argum
         before = copy.deepcopy(args)
         value = function(*args, **options)
         for name, old, new in zip(question["parameters"], before, args, strict=False):
-            if not callable(old) and difference(old, new, 1e-10):
+            if not (callable(old) or isinstance(old, np.random.Generator)) and difference(old, new, 1e-10):
                 faults.append(_changed(name, old, new))
         if value is None:
-            raise _Fault("It returned None. Is a `return` missing?")
+            raise Fault("It returned None. Is a `return` missing?")
         return value
 
+    watched.unchecked = function  # type: ignore[attr-defined]  # for an adapter that expects a change
     names = question["returns"]
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
@@ -72,8 +77,8 @@ def call(question: Question, function: Callable, through: Callable | None, argum
             return Outcome([value], faults)
         if isinstance(value, tuple | list) and len(value) == len(names):
             return Outcome(list(value), faults)
-        raise _Fault(f"It should return {len(names)} values: {', '.join(names)}.")
-    except _Fault as fault:
+        raise Fault(f"It should return {len(names)} values: {', '.join(names)}.")
+    except Fault as fault:
         return Outcome([], [*faults, str(fault)])
     except NotImplementedError:
         raise
@@ -87,7 +92,7 @@ def wrong_parts(question: Question, outcomes: list[Outcome]) -> list[tuple[int, 
         (c, p)
         for c, (case, outcome) in enumerate(zip(question["cases"], outcomes, strict=True))
         for p, part in enumerate(outcome.parts)
-        if difference(decode(case["expected"][p]), part)
+        if difference(decode(case["expected"][p]), part, margin=question.get("margin", 0))
     ]
 
 
@@ -124,10 +129,15 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
     if not failed:
         return Verdict(PASSED, f"Right on all {len(cases)} inputs.")
 
-    lines = [f"Right on {len(cases) - len(failed)} of {len(cases)} inputs."]
+    lines, margin = (
+        [f"Right on {len(cases) - len(failed)} of {len(cases)} inputs."],
+        question.get("margin", 0),
+    )
+    if certain := [fault for c in failed for fault in outcomes[c].faults if fault.startswith(CAUSE)]:
+        return Verdict(FAILED, "\n".join([*lines, certain[0]]))  # an adapter has found the cause
     c, p = next((place for place in wrong if place[0] == failed[0]), (failed[0], 0))
     likeness, hint, shared = max(
-        (_compare(mistake, outcomes, wrong) for mistake in question["mistakes"]),
+        (_compare(mistake, outcomes, wrong, margin) for mistake in question["mistakes"]),
         key=lambda found: found[0],
         default=(0, "", []),
     )
@@ -138,8 +148,11 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
     expected = decode(cases[c]["expected"][p])
     lines += {fault.partition("\n")[0]: fault for fault in faults}.values()  # an adapter may call it often
     if (c, p) in wrong:
-        lines.append(f"The returned {question['returns'][p]} {difference(expected, parts[p])}.")
-    lines.append(f"For this input to {question['through']}:" if question["through"] else "For this input:")
+        lines.append(
+            f"The returned {question['returns'][p]} {difference(expected, parts[p], margin=margin)}."
+        )
+    is_on_the_sheet = question["through"] and "adapters" not in question  # a build's adapters are not shown
+    lines.append(f"For this input to {question['through']}:" if is_on_the_sheet else "For this input:")
     lines += map(show, question["inputs"], decode(cases[c]["arguments"]))
     if parts and (c, p) not in wrong:
         return Verdict(FAILED, "\n".join([*lines, "What it returns is right."]))
@@ -147,8 +160,10 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
     return Verdict(FAILED, "\n".join(lines + [show("   yours", part) for part in parts[p : p + 1]]))
 
 
-def _compare(mistake: dict[str, Any], outcomes: list[Outcome], wrong: list[tuple[int, int]]) -> tuple:
+def _compare(
+    mistake: dict[str, Any], outcomes: list[Outcome], wrong: list[tuple[int, int]], margin: float
+) -> tuple:
     theirs = {(c, p): decode(value) for c, p, value in mistake["gives"]}
     shared = [(c, p) for c, p in wrong if (c, p) in theirs]
-    shared = [(c, p) for c, p in shared if not difference(theirs[c, p], outcomes[c].parts[p])]
+    shared = [(c, p) for c, p in shared if not difference(theirs[c, p], outcomes[c].parts[p], margin=margin)]
     return len(shared) / len({*wrong, *theirs}), mistake["hint"], shared

@@ -1,13 +1,13 @@
 """A typed query, and the news articles that up to three search engines find for it."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lecturelib._support.text import tokenize
 from lecturelib.vectors import unit_rows
@@ -37,13 +37,10 @@ def _course_engines(openings: list[str]) -> dict[str, Engine]:
     matching = TfidfVectorizer(analyzer=tokenize)
     by_words = matching.fit_transform(openings)
     vectors, corpus = load_model("skipgram"), load_corpus()
-    weights = 1e-3 / (1e-3 + corpus.vocabulary.counts / len(corpus))
-    counter = CountVectorizer(analyzer=tokenize, vocabulary=vectors.words)
-    weighted = weights[:, None] * vectors.matrix
-    by_mean = unit_rows(counter.transform(openings) @ weighted)
+    by_mean = unit_rows(vectors.embed(openings, weight_by=corpus))
     engines: dict[str, Engine] = {
         "TF-IDF": lambda query: (by_words @ matching.transform([query]).T).toarray()[:, 0],
-        "weighted mean": lambda query: by_mean @ unit_rows(counter.transform([query]) @ weighted)[0],
+        "weighted mean": lambda query: by_mean @ unit_rows(vectors.embed([query], weight_by=corpus))[0],
     }
     if model := load_minilm():
         by_model = model.encode(openings)
@@ -73,7 +70,9 @@ def _in_common(words: list[str], opening: set[str], whole: str) -> str:
     return f"elsewhere: {', '.join(shared)}" if shared else "no word in common"
 
 
-def _draw(engines: Mapping[str, Engine], articles: list[Article], figure: Figure, query: str) -> None:
+def _draw(
+    engines: Mapping[str, Engine], articles: list[Article], nowhere: str, figure: Figure, query: str
+) -> None:
     words = list(dict.fromkeys(typed_tokens(query)))
     if not words:
         raise ValueError("Type a few words to search for, then press Enter.")
@@ -90,30 +89,49 @@ def _draw(engines: Mapping[str, Engine], articles: list[Article], figure: Figure
             figure.text(x, y, label(title, 2 * LINE + 1), size=12, va="top")
             figure.text(x, y - 0.11, label(note, LINE), size=12, va="top", color=GREY)
     if unmatched := [word for word in words if not any(word in each.opening for each in articles)]:
-        figure.text(0.01, 0.02, label(f"In no article's opening: {', '.join(unmatched)}", 90), size=12)
+        figure.text(0.01, 0.02, label(f"{nowhere}: {', '.join(unmatched)}", 90), size=12)
 
 
-def search(engines: Mapping[str, Engine] | None = None) -> Demo:
+def _own_articles(documents: Iterable[str]) -> list[Article]:
+    texts = [] if isinstance(documents, str) else list(documents)
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise ValueError('documents is a list of texts, such as ["The first text.", "The second."].')
+    return [Article(" ".join(text.split()[:OPENING_WORDS]), set(tokenize(text)), text) for text in texts]
+
+
+def search(engines: Mapping[str, Engine] | None = None, *, documents: Iterable[str] | None = None) -> Demo:
     """Compare up to three named functions, each from a query to a score for each of `load_articles()`.
 
     By default: TF-IDF, a weighted mean of skip-gram's vectors and MiniLM, on each article's first 20 words.
+    documents: your own texts, to search in place of the news. Those are searched whole.
     """
     if engines is not None and not (isinstance(engines, Mapping) and 1 <= len(engines) <= 3):
         raise ValueError('Give one to three functions by name, such as {"mine": scores_for_a_query}.')
-    texts = load_articles()
-    openings = [" ".join(text.split()[:OPENING_WORDS]) for text in texts]
-    articles = [
-        Article(headline or opening, set(tokenize(opening)), text)
-        for headline, opening, text in zip(load_headlines(), openings, texts, strict=True)
-    ]
-    chosen = engines or _course_engines(openings)
-    if engines:
+    if documents is None:
+        texts = load_articles()
+        searched = [" ".join(text.split()[:OPENING_WORDS]) for text in texts]
+        articles = [
+            Article(headline or opening, set(tokenize(opening)), text)
+            for headline, opening, text in zip(load_headlines(), searched, texts, strict=True)
+        ]
+    else:
+        articles = _own_articles(documents)
+        searched = [article.text for article in articles]
+    chosen = engines or _course_engines(searched)
+    if documents is not None:
+        hint = "Each hit shows the start of its document."
+    elif engines:
         hint = '"Elsewhere" means outside an article\'s first 20 words.'
     elif "MiniLM" in chosen:
         hint = "Each hit shows its headline, but its first 20 words were searched."
     else:
         hint = "MiniLM is missing: to fetch it, run lecturelib data --get minilm"
-    controls = {"query": text_box("query", "glacier melting", width=600)}
+    example = "glacier melting" if documents is None else " ".join(searched[0].split()[:3])
+    nowhere = "In no article's opening" if documents is None else "In no document"
+    controls = {"query": text_box("query", example, width=600)}
     return Demo(
-        f"Type a query and press Enter. {hint}", partial(_draw, chosen, articles), controls, height=4.4
+        f"Type a query and press Enter. {hint}",
+        partial(_draw, chosen, articles, nowhere),
+        controls,
+        height=4.4,
     )

@@ -1,9 +1,10 @@
 """What a demo works on: the caller's own corpus or vectors, or else the course's."""
 
 from lecturelib.corpus import Corpus, require_corpus
-from lecturelib.vectors import WordVectors, require_vectors
+from lecturelib.vectors import WordVectors
 from lecturetools.data.corpora import load_corpus
 from lecturetools.data.trained import load_model
+from lecturetools.scoring.arguments import require_vectors
 
 TOY_SENTENCES = [line.split() for line in ["I like deep learning .", "I like NLP .", "I enjoy flying ."]]
 
