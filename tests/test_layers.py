@@ -77,6 +77,8 @@ print(skipgram(corpus, subsample=0), ll.train_cbow(corpus, subsample=0, engine="
 assert ll.check_gradient(lambda x: x @ x, [1.0, 2.0], [2.0, 4.0])
 from lecturetools.classroom.checks import turns
 for module in turns.pkgutil.iter_modules(turns.__path__):
+    if module.name == "cost":
+        continue
     lesson = module.name.removeprefix("lesson_")
     for definition in turns.turns_of(lesson).values():
         your_turn(lesson)(definition.solution)

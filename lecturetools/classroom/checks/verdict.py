@@ -18,6 +18,19 @@ PASSED, FAILED, BLANK = "passed", "failed", "not attempted"
 CAUSE = "Likely cause: "
 # A known mistake is named if it gives this share of the results that either it or the student gets wrong.
 _LIKENESS = 0.3
+# NumPy's own errors say for certain which kind of operation was given the wrong shapes.
+_SHAPE_ERRORS = [
+    (
+        "could not be broadcast together",
+        "The shapes do not fit an operation that works entry by entry, such as *, - or /. A matrix product "
+        "is `@`, and an outer product is np.outer. After a sum or a mean, keepdims=True keeps the rows "
+        "lined up.",
+    ),
+    *(
+        (sign, "The shapes do not fit a matrix product. Check the order, and whether a transpose is missing.")
+        for sign in ("has a mismatch in its core dimension", "not aligned")
+    ),
+]
 _STUDENTS = re.compile(r"__main__|my_\w+")  # the modules: a notebook, and a build's file
 
 
@@ -141,9 +154,14 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
         key=lambda found: found[0],
         default=(0, "", []),
     )
-    if likeness >= _LIKENESS:
+    if likeness >= question.get("likeness", _LIKENESS):
         lines.append(CAUSE + hint)
         c, p = shared[0]
+    elif misfits := [
+        (n, hint) for n in failed for sign, hint in _SHAPE_ERRORS if sign in str(outcomes[n].faults)
+    ]:
+        c, hint = misfits[0]
+        lines.append(CAUSE + hint)
     parts, faults = outcomes[c]
     expected = decode(cases[c]["expected"][p])
     lines += {fault.partition("\n")[0]: fault for fault in faults}.values()  # an adapter may call it often
@@ -163,7 +181,7 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
 def _compare(
     mistake: dict[str, Any], outcomes: list[Outcome], wrong: list[tuple[int, int]], margin: float
 ) -> tuple:
-    theirs = {(c, p): decode(value) for c, p, value in mistake["gives"]}
+    theirs = {(c, p): decode(value) for c, p, value in mistake["gives"] if outcomes[c].parts}
     shared = [(c, p) for c, p in wrong if (c, p) in theirs]
     shared = [(c, p) for c, p in shared if not difference(theirs[c, p], outcomes[c].parts[p], margin=margin)]
     return len(shared) / len({*wrong, *theirs}), mistake["hint"], shared

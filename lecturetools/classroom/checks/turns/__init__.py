@@ -12,6 +12,7 @@ import numpy as np
 
 from lecturelib._support.settings import require_choice
 from lecturetools.classroom.checks.checks import SHEET_SEEDS, Definition
+from lecturetools.classroom.checks.turns.cost import excess
 from lecturetools.classroom.checks.values import decode
 from lecturetools.classroom.checks.verdict import BLANK, PASSED, judge
 
@@ -40,7 +41,8 @@ def turn(
 
 
 def turns_of(lesson: str) -> dict[str, Definition]:
-    lessons = [module.name.removeprefix("lesson_") for module in pkgutil.iter_modules(__path__)]
+    modules = (module.name for module in pkgutil.iter_modules(__path__))
+    lessons = [name.removeprefix("lesson_") for name in modules if name.startswith("lesson_")]
     require_choice("The lesson of your_turn", lesson, lessons)
     return _DEFINED[import_module(f"{__name__}.lesson_{lesson}").__name__]
 
@@ -53,8 +55,12 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
         name = function.__name__
         require_choice("The function's name", name, turns)
         definition = turns[name]
-        question = definition.stored(SHEET_SEEDS)
+        question = definition.stored(SHEET_SEEDS) | {"likeness": 1}  # name a cause only if every result fits
         status, detail = judge(question, function, definition.through)
+        if status == PASSED and (problem := excess(lesson, function)):
+            print(textwrap.fill(f"{name} gives the right results, but {problem}", 100))
+            print("Until that is fixed, the cells below use the course's version.")
+            return definition.solution
         if status == PASSED:
             print(f"✓ {name}: {detail} The cells below now use your function.")
             examples = decode(question["cases"][-1]["expected"])

@@ -33,6 +33,12 @@ def _counting(weight: Callable) -> Callable:
         "The window is too narrow. A word m places away is inside it.": _counting(
             lambda _, t, s, m: 0 < abs(s - t) < m
         ),
+        "The window is one short on the right: range(a, b) and a slice stop before b.": _counting(
+            lambda _, t, s, m: -m <= s - t < m and s != t
+        ),
+        "A negative index wraps round to the end of the sentence. Start at max(0, t - m).": _counting(
+            lambda line, t, s, m: (0 < abs(s - t) <= m) + (t - m <= s - len(line))
+        ),
         "The window has two sides.": [
             _counting(lambda _, t, s, m: 0 < s - t <= m),
             _counting(lambda _, t, s, m: 0 < t - s <= m),
@@ -65,6 +71,7 @@ def _factors(rng: np.random.Generator) -> Iterator[tuple]:
     {
         "Each component needs its strength: multiply by sigma.": lambda U_k, sigma, V_k: U_k @ V_k.T,
         "That is transposed. The rows come from U_k.": lambda U_k, sigma, V_k: rebuild(V_k, sigma, U_k),
+        "V_k needs a transpose: multiply by V_k.T.": lambda U_k, sigma, V_k: U_k * sigma @ V_k,
         "That is only the short rows. Multiply by V_k.T too.": lambda U_k, sigma, V_k: U_k * sigma,
     },
     returns=["matrix"],
@@ -83,6 +90,9 @@ def rebuild(U_k: np.ndarray, sigma: np.ndarray, V_k: np.ndarray) -> np.ndarray:
         "Divide by N, the total of all the cells.": lambda X: by_chance(X) * X.sum(),
         "That is the probability P(i) P(j). Multiply by N to get a count.": lambda X: by_chance(X) / X.sum(),
         "Take n_i from the rows (axis=1), and n_j from the columns (axis=0).": lambda X: by_chance(X).T,
+        "`*` multiplies two vectors entry by entry. Use np.outer for every pair.": lambda X: (
+            X.sum(axis=1) * X.sum(axis=0) / X.sum()
+        ),
         "Those are the row totals twice. Take n_j from the columns.": lambda X: (
             np.outer(X.sum(axis=1), X.sum(axis=1)) / X.sum()
         ),

@@ -108,6 +108,15 @@ def _with_error(error_of: Callable) -> Callable:
             np.log(predict(v_c, U)[o] - 1),
             *skipgram(v_c, o, U)[1:],
         ),
+        "`error * v_c` multiplies entry by entry. grad_U is np.outer(error, v_c).": lambda v_c, o, U: (
+            *skipgram(v_c, o, U)[:2],
+            (predict(v_c, U) - np.eye(len(U))[o]) * v_c,
+        ),
+        "grad_v needs a transpose: U.T @ error.": lambda v_c, o, U: (
+            skipgram(v_c, o, U)[0],
+            U @ (predict(v_c, U) - np.eye(len(U))[o]),
+            skipgram(v_c, o, U)[2],
+        ),
         "grad_U is transposed. It has a row for each word, so the error comes first.": lambda *given: (
             *skipgram(*given)[:2],
             skipgram(*given)[2].T,

@@ -41,7 +41,7 @@ def count_pairs(words: Spellings) -> Counter:
     return _counting()(words)
 
 
-_KNOWN = ["h", "ho", "hot", "hotel", "s", "##s", "##e", "##el", "##l", "##o"]
+_KNOWN = {piece: row for row, piece in enumerate("h ho hot hotel s ##s ##e ##el ##l ##o".split())}
 
 
 @turn(
@@ -65,7 +65,7 @@ def longest_piece(rest: str, mark: str, known: Container[str]) -> str:
     return next((rest[:n] for n in range(len(rest), 0, -1) if mark + rest[:n] in known), "")
 
 
-def _softmax(S: np.ndarray, axis: int = -1) -> np.ndarray:
+def _softmax(S: np.ndarray, axis: int | None = -1) -> np.ndarray:
     E = np.exp(S - S.max(axis=axis, keepdims=True))
     return E / E.sum(axis=axis, keepdims=True)
 
@@ -87,6 +87,12 @@ def _queries_and_keys(rng: np.random.Generator) -> Iterator[tuple]:
         "Each row must add up to 1, not each column.": lambda Q, K: _softmax(
             Q @ K.mT / Q.shape[-1] ** 0.5, -2
         ),
+        "The softmax runs over the whole array. Give it axis=-1.": lambda Q, K: _softmax(
+            Q @ K.mT / Q.shape[-1] ** 0.5, None
+        ),
+        "The softmax runs along the wrong axis. Give it axis=-1, whatever the number of axes.": [
+            lambda Q, K, axis=axis: _softmax(Q @ K.mT / Q.shape[-1] ** 0.5, axis) for axis in (0, 1)
+        ],
         "Queries and keys are swapped. Row i belongs to query i.": lambda Q, K: attention_weights(K, Q),
         "These are the scores. Put them through the softmax.": lambda Q, K: Q @ K.mT / Q.shape[-1] ** 0.5,
     },
@@ -100,6 +106,7 @@ def _rows(rng: np.random.Generator) -> Iterator[tuple]:
     yield np.array([[1.0, 5.0], [8.0, 2.0]]), np.ones(2), np.zeros(2)
     for shape in [(2, 3), (2, 3, 4)]:
         yield rng.normal(size=shape).round(1), *rng.normal(size=(2, shape[-1])).round(1)
+    yield np.array([[0.01, 0.02, 0.06]]), np.ones(3), np.zeros(3)  # as small as MiniLM's embeddings
 
 
 def _scaling(spread: Callable, axis: int | None = -1, shift: float = 1) -> Callable:
@@ -115,6 +122,10 @@ def _scaling(spread: Callable, axis: int | None = -1, shift: float = 1) -> Calla
     {
         "Each vector has its own mean and spread: use axis=-1.": [_scaling(np.std, a) for a in (0, 1, None)],
         "Divide by the standard deviation, not the variance.": _scaling(np.var),
+        "Add nothing to the spread. MiniLM's constant is 1e-12, and 1e-5 changes the result.": [
+            _scaling(lambda X, **axes: np.std(X, **axes) + 1e-5),
+            _scaling(lambda X, **axes: np.sqrt(np.var(X, **axes) + 1e-5)),
+        ],
         "Subtract the mean first.": _scaling(np.std, shift=0),
         "Multiply by the gain first, and then add the bias.": [
             lambda X, gain, bias: layer_norm(X, gain, gain * bias),

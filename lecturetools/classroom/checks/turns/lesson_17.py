@@ -39,12 +39,12 @@ def _batches(rng: np.random.Generator) -> Iterator[tuple]:
         yield *((X / np.linalg.norm(X, axis=1, keepdims=True)).round(2) for X in (Q, U)), tau
 
 
-def _with_error(error_of: Callable, turned: Callable = np.transpose) -> Callable:
+def _with_error(error_of: Callable, turned: Callable = np.transpose, axis: int | None = 1) -> Callable:
     """The gradients that follow from `error_of(P, Y, B, tau)`."""
 
     def function(Q: np.ndarray, U: np.ndarray, tau: float) -> tuple:
-        P = np.exp(Q @ U.T / tau - (Q @ U.T / tau).max(axis=1, keepdims=True))
-        P /= P.sum(axis=1, keepdims=True)
+        P = np.exp(Q @ U.T / tau - (Q @ U.T / tau).max(axis, keepdims=True))
+        P /= P.sum(axis, keepdims=True)
         E = error_of(P, np.eye(len(Q), dtype=P.dtype), len(Q), tau)
         return -np.log(P.diagonal()).mean(), E @ U, turned(E) @ Q
 
@@ -60,6 +60,9 @@ def _with_error(error_of: Callable, turned: Callable = np.transpose) -> Callable
             lambda P, Y, B, tau: (P - Y) / B
         ),
         "Subtract 1 on the diagonal, where the real pairs are.": _with_error(lambda P, Y, B, t: P / (B * t)),
+        "Each row of P must add up to 1. Give the softmax axis=1.": [
+            _with_error(lambda P, Y, B, tau: (P - Y) / (B * tau), axis=axis) for axis in (0, None)
+        ],
         "An opening has a column of the error, so grad_U needs its transpose.": _with_error(
             lambda P, Y, B, tau: (P - Y) / (B * tau), np.asarray
         ),
