@@ -60,3 +60,10 @@ def test_the_fast_path_similarity_is_nltks(lesson):
 def test_groups_of_names_may_differ_in_size(run):
     edited, _ = run.tinkered(("kate ann donna", "kate"), first="male = ", last="# Draw the leanings")
     assert edited.effects[0] == pytest.approx(edited.career.effect_size, abs=1e-4)
+
+
+def test_own_vectors_get_a_row(run, lesson):
+    mine = ll.WordVectors(lesson.skipgram.words[:3000], lesson.skipgram.matrix[:3000])
+    [source] = [source for source in run.sources.values() if "MY_VECTORS = {}" in source]
+    _, board = execute(source.replace("= {}", "= {'mine': mine}"), run.variables | {"mine": mine})
+    assert board.scores["men"]["mine"].score > 0.5

@@ -6,6 +6,7 @@ import lecturelib as ll
 from lecturelib import demos
 from lecturelib.evaluation.entities import Sentence
 from lecturetools.scoring.tagger import discrete_features
+from tests.lessons.notebook import execute
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 
@@ -88,3 +89,10 @@ def test_a_holder_of_another_set_can_score_all_of_it(run, lesson, tmp_path, monk
     variables = run.variables | {"data": lesson.data._replace(train=lesson.data.train[:10])}
     exec(block, variables)
     assert variables["score"].counts[2] == 20 and variables["score"].score > 0.4
+
+
+def test_own_vectors_are_tried_in_the_tagger(run, lesson):
+    mine = ll.WordVectors(lesson.skipgram.words, lesson.skipgram.matrix)
+    [source] = [source for source in run.sources.values() if "MY_VECTORS = {}" in source]
+    printed, _ = execute(source.replace("= {}", "= {'mine': mine}"), run.variables | {"mine": mine})
+    assert f"mine: F1 {lesson.results['skip-gram'].score:.3f}" in printed

@@ -5,6 +5,7 @@ from sklearn.metrics import label_ranking_average_precision_score
 import lecturelib as ll
 from lecturelib import demos
 from lecturetools.data.minilm import MiniLM
+from tests.lessons.notebook import execute
 from tests.lessons.standard import TestLesson  # noqa: F401
 
 
@@ -92,3 +93,10 @@ def test_the_demo_says_what_is_wrong_with_an_engine_in_place_of_its_hits():
 def test_the_demo_shows_a_best_score_of_0_among_negative_ones():
     demo = demos.search({"minus a distance": lambda query: -abs(np.arange(3580) - 600)})
     assert "heroin" in on_screen(demo)[1]
+
+
+def test_own_documents_are_searched(run):
+    [source] = [source for source in run.sources.values() if "documents=MY_DOCUMENTS" in source]
+    _, demo = execute(source, run.variables | {"MY_DOCUMENTS": ["Rain fell all day.", "Prices rose."]})
+    demo.controls["query"].value = "storm"
+    assert "Rain fell all day." in on_screen(demo)

@@ -184,4 +184,4 @@ def _compare(
     theirs = {(c, p): decode(value) for c, p, value in mistake["gives"] if outcomes[c].parts}
     shared = [(c, p) for c, p in wrong if (c, p) in theirs]
     shared = [(c, p) for c, p in shared if not difference(theirs[c, p], outcomes[c].parts[p], margin=margin)]
-    return len(shared) / len({*wrong, *theirs}), mistake["hint"], shared
+    return len(shared) / max(len({*wrong, *theirs}), 1), mistake["hint"], shared
