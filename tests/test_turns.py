@@ -44,6 +44,7 @@ def tried(lesson, source, capsys):
     [
         ("04", SKIPGRAM("np.eye(len(U))[o]", GRAD_V, GRAD_U), "would fill the memory"),
         ("03", BY_CHANCE("[[a * b / rows.sum() for b in columns] for a in rows]"), "too slow"),
+        ("04", "def predict(v_c, U): e = list(np.exp(U @ v_c)); return [x / sum(e) for x in e]", "too slow"),
         ("17", IDF("{w: sum(w in t for t in texts) for each in texts for w in each}.items()"), "too slow"),
         ("03", COUNT("max(0, t - m), t + m", 1), "cause: The window is one short on the right"),
         ("03", COUNT("t - m, t + m + 1", 1).replace("-len(line) <= ", ""), "cause: A negative index wraps"),
@@ -76,6 +77,13 @@ def test_an_answer_that_the_lesson_cannot_use_is_told_why(lesson, source, said, 
 def test_a_right_answer_with_one_loop_or_a_dicts_method_is_used(lesson, source, capsys):
     printed, falls_back = tried(lesson, source, capsys)
     assert printed.startswith("✓") and not falls_back
+
+
+def test_a_list_in_place_of_an_array_reaches_the_later_cells_as_an_array():
+    def descend(gradient, theta, eta, steps):
+        return list(turns_of("05")["descend"].solution(gradient, theta, eta, steps))
+
+    assert your_turn("05")(descend)(lambda x: 2 * x, np.ones(1), 0.25, 2)[:, 0].tolist() == [1, 0.5, 0.25]
 
 
 def test_two_mistakes_at_once_get_no_cause(capsys):

@@ -28,7 +28,7 @@ def draw_batches(
     keep = keep_probabilities(corpus.vocabulary.counts, subsample)
     kept = np.flatnonzero(rng.random(len(corpus)) < keep[corpus.ids])  # positions in the text
     ids = corpus.ids[kept]
-    offsets = np.searchsorted(kept, corpus.offsets)
+    offsets = np.searchsorted(kept, corpus.offsets)  # the number of kept tokens before each old start
 
     # Every token is the middle of one window, unless it is alone in its sentence.
     lengths = np.diff(offsets)
@@ -39,7 +39,8 @@ def draw_batches(
     # than there are words, and the commonest word is in at most about 8 of them.
     kept_counts = keep * corpus.vocabulary.counts
     pairs = min(pairs, len(keep), int(8 * kept_counts.sum() / kept_counts.max()))
-    batch_size = pairs // (window + 1) + 1  # a window makes about m + 1 pairs
+    # The mean radius is (window + 1) / 2 on each side, so a window makes about window + 1 pairs.
+    batch_size = pairs // (window + 1) + 1  # in windows
     distances = np.abs(steps_to_neighbours(window))
     for start in with_progress(range(0, len(order), batch_size), f"Epoch {epoch + 1}"):
         positions = order[start : start + batch_size]  # (B,)

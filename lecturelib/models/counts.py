@@ -21,6 +21,7 @@ def weighted_window_counts(corpus: Corpus, weights: Sequence[float]) -> sparse.c
     weights = weights[: lengths.max() - 1]
     # Refuse a window whose counts would not fit in memory.
     reach = np.minimum(lengths - 1, len(weights))
+    # A sentence of n tokens has n - k pairs at distance k. This adds them up for k = 1 to reach.
     total = int((reach * lengths - reach * (reach + 1) // 2).sum())
     if min(total, size**2) > MAX_PAIRS:
         raise ValueError(

@@ -138,7 +138,8 @@ def step_network(network: Network, sums: list[np.ndarray], grads: Network, rate:
 def new_network(length_of_x: int, d: int, H: int, rng: np.random.Generator) -> Network:
     W_x = rng.normal(0, 2 / np.sqrt(length_of_x), (H, length_of_x)).astype(np.float32)
     W_v = rng.normal(0, 2 / np.sqrt(d), (H, d)).astype(np.float32)
-    # Each unit starts on a bend of tanh. Where it is straight, the middle word and its context cannot meet.
+    # Near 0, tanh is almost linear, so the score would be a term for the word plus a term for its context.
+    # A bias of ±0.7 starts each unit where tanh curves, so the score can depend on how well the two fit.
     b = rng.choice([-0.7, 0.7], H).astype(np.float32)
     u = rng.normal(0, 4 / np.sqrt(H), H).astype(np.float32)
     return Network(W_x, W_v, b, u)

@@ -40,8 +40,11 @@ def fasttext(
     A = parts_matrix(words, buckets, shortest, longest)  # row c of A @ Z is word c's vector
     noise_shares = cumulative_shares(counts, noise_exponent)
     # Words that share parts move the same rows, so the more they share, the smaller a batch must be.
-    shared_parts = ((counts / counts.sum() @ A) ** 2).sum()  # between two random tokens, on average
-    batch_size = min(BATCH_SIZE["negative"], int(100 / shared_parts))
+    uses_per_token = counts / counts.sum() @ A  # of each part
+    shared_parts = (uses_per_token**2).sum()  # the expected number of parts that two random tokens share
+    batch_size = min(
+        BATCH_SIZE["negative"], int(100 / shared_parts)
+    )  # about 100 updates meet in a token's rows
 
     losses = []
     for epoch in range(epochs):

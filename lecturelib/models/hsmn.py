@@ -91,7 +91,8 @@ def hsmn(
     for epoch in range(epochs):
         for batch in cw.draw_batches(relabelled, offsets, keep, negatives, epoch, rng):
             _, rows, grad_rows, _, _ = gradients(V_all, local, global_, idf[word_of], batch, window)
-            is_sense = rows >= len(words)  # all else stands still, so a sense can be compared with any word
+            # Update only the senses. The words and networks stay fixed, so a sense is comparable with a word.
+            is_sense = rows >= len(words)
             cw.step_vectors(V_all, row_sums, rows[is_sense], grad_rows[is_sense], learning_rate)
     prototypes = V_all[len(words) : -1].reshape(len(split), senses, dim)
     weights.update(split=split, centroids=centroids, prototypes=prototypes)
@@ -130,7 +131,7 @@ def gradients(
     grad_sums = np.zeros_like(sums)
     add_rows(grad_sums, sentence[t], share)
     grad_terms = grad_sums[sentence]  # (T, d)
-    grad_terms[t] -= share
+    grad_terms[t] -= share  # a middle word was left out of its own g, so it gets no share of that
 
     rows = np.concatenate([neighbours.ravel(), batch.middles.ravel(), batch.ids])
     grad_v = grad_v_local + grad_v_global
@@ -141,7 +142,8 @@ def gradients(
 def new_global_network(d: int, rng: np.random.Generator) -> cw.Network:
     """It starts out preferring a word that resembles its document, which saves several epochs."""
     _, W_v, b, u = cw.new_network(d, d, GLOBAL_UNITS, rng)
-    # A unit then measures g and v in one direction, and scores higher when the two measurements agree.
+    # Each unit measures g and v in the same direction. tanh curves downwards where b > 0 and upwards where
+    # b < 0, so when u has the opposite sign to b, the unit scores higher if the two measurements agree.
     return cw.Network(3 * W_v, W_v, b, -np.sign(b) * abs(u))  # 3, because a mean is shorter than its terms
 
 

@@ -32,7 +32,8 @@ def svd(
         # Most of the SVD is wanted, so take all of it.
         U, sigma, _ = np.linalg.svd(X.toarray() - mean, full_matrices=False)
     else:
-        # X minus its mean is too large to store. The solver needs only its products with vectors.
+        # X minus its mean is too large to store. The solver needs only its products with vectors, and a
+        # linear operator gives those without being stored. ones @ mean repeats the mean in every row.
         ones = np.ones((X.shape[0], 1), np.float32)
         centred = aslinearoperator(X) - aslinearoperator(ones) @ aslinearoperator(mean[None, :])
         U, sigma, _ = svds(centred, dim, rng=seed)
@@ -87,6 +88,7 @@ def reweight(X: sparse.csr_array, weighting: str, words: list[str]) -> sparse.cs
         entropy = -np.bincount(i, weights=share * np.log(share))
         unevenness = 1 - entropy / np.log(max(X.shape[1], 2))
         x = np.log(1 + x) * unevenness.round(12)[i]  # rounded, so that an even spread gives exactly 0
+    # Put the new values in the same cells as X, which its indices and indptr record. "raw" leaves x as it is.
     weighted = sparse.csr_array((x.astype(np.float32), X.indices, X.indptr), shape=X.shape, copy=True)
     weighted.eliminate_zeros()
     return weighted

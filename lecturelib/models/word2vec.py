@@ -13,7 +13,8 @@ from lecturelib.models.batches import add_rows, draw_batches, small_random_rows
 from lecturelib.models.huffman import padded_paths
 from lecturelib.vectors import WordVectors
 
-# The pairs in one batch. Under the hierarchical loss every pair moves the tree's root, so it takes few.
+# The pairs in one batch. Under the hierarchical loss every pair updates the tree's root, so a batch
+# must be smaller.
 BATCH_SIZE = {"negative": 768, "hierarchical": 96}
 SHARED_NOISE = 32  # the noise words that the pairs of one batch share
 
@@ -59,7 +60,8 @@ def skipgram(
     for epoch in range(epochs):
         total, pairs = 0.0, 0
         for batch in draw_batches(corpus, window, subsample, BATCH_SIZE[loss], epoch, rng):
-            # Each neighbour c predicts the middle word o of its window.
+            # Each neighbour c predicts the middle word o of its window. Windows are symmetric, so on average
+            # these are the same pairs as when the middle word predicts each neighbour.
             c = batch.neighbours  # (P,)
             o = batch.middles[batch.window_of]  # (P,)
             # Find the loss and its gradients.

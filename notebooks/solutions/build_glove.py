@@ -92,8 +92,8 @@ def counting(weights=lambda j: 1 / j, reach=0, ends=True, sides=(-1, 1), same_wo
 
 check.question(count_pairs, texts, points=3, through=adapters.count_table, returns=["table X"])
 for hint, mistaken in {
-    "Every pair adds 1. A pair at distance j should add 1 / j.": counting(weights=lambda j: 1),
-    "The counts are integers, so 1 / j is rounded down.": counting(weights=lambda j: 1 // j),
+    "Every pair adds 1. A pair at distance k should add 1 / k.": counting(weights=lambda j: 1),
+    "The counts are integers, so 1 / k is rounded down.": counting(weights=lambda j: 1 // j),
     "The window is one token too short. range() leaves out its upper end.": counting(reach=-1),
     "Pairs cross the ends of sentences. Compare sentence_of at both positions.": counting(
         ends=False
@@ -188,6 +188,11 @@ def stepping(root=0.5, sign=-1, old_sums=False, lost=(False, False), kept=True):
     return mistaken
 
 
+def one_row_at_a_time(parameter, sums, rows, gradients, rate):
+    for n in range(len(rows)):
+        adagrad(parameter, sums, rows[n : n + 1], gradients[n : n + 1], rate)
+
+
 def squaring_the_total(parameter, sums, rows, gradients, rate):
     total = np.zeros_like(parameter)
     np.add.at(total, rows, gradients)
@@ -204,6 +209,7 @@ check.mistake(
 )
 for hint, mistaken in {
     "The step is divided by the sum. It should be divided by its square root.": stepping(root=1),
+    "Both steps are in one loop. Add all the squares before any row moves.": one_row_at_a_time,
     "The step goes uphill. Subtract it.": stepping(sign=1),
     "The step uses the old sums. Add this batch's squares first.": stepping(old_sums=True),
     "The caller's array of sums does not change. Change it in place.": stepping(kept=False),
@@ -213,7 +219,7 @@ for hint, mistaken in {
 
 
 def experiments(rng):
-    for name in ["shuffling", "shrinking steps", "repeated rows"]:
+    for name in ["shuffling", "repeated rows", "shrinking steps"]:
         yield name, np.array([], dtype=int)
     yield "counts that are high between words of one topic", rng.permutation(np.arange(16) % 4)
 

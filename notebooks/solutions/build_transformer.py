@@ -332,7 +332,7 @@ for hint, mistaken in {
     "The scores are not divided by the square root of the head's size.": attending(root=0),
     "The scores are divided by the head's size, not by its square root.": attending(root=1),
     "The softmax runs over the queries. It should run over the keys.": attending(axis=1),
-    "The mask is not used, so tokens attend to the padding.": attending(masked="no"),
+    "Tokens attend to the padding. Mask the keys, on the last axis.": attending(masked="no"),
     "The mask comes after the softmax, so the weights do not add up to 1.": attending(
         masked="after"
     ),
@@ -340,6 +340,11 @@ for hint, mistaken in {
     "exp overflows. Subtract each row's largest score first.": attending(shift=False),
 }.items():
     check.mistake(attention, hint, mistaken)
+check.mistake(
+    attention,
+    "The mask hides queries. It should hide keys, which are on the last axis of the scores.",
+    lambda Q, K, V, mask: np.where(mask[:, :, None], attention(Q, K, V, mask | True), np.nan),
+)
 
 
 def linear_with(transposed=True, last=True):
@@ -347,6 +352,20 @@ def linear_with(transposed=True, last=True):
         W = weights[f"{name}.weight"]
         is_skipped = not last and name.endswith("output.dense")
         return X if is_skipped else X @ (W.T if transposed else W) + weights[f"{name}.bias"]
+
+    return mistaken
+
+
+def heads_side_by_side(swap=True, spread=np.repeat):
+    def mistaken(X, mask, weights, layer):
+        B, T, d = X.shape
+        parts = [
+            linear(X, weights, f"{layer}.attention.self.{x}") for x in ("query", "key", "value")
+        ]
+        parts = [x.reshape(B, T, HEADS, -1).swapaxes(1, 2) if swap else x for x in parts]
+        H = attention(*(x.reshape(B * HEADS, T, -1) for x in parts), spread(mask, HEADS, 0))
+        H = H.reshape(B, HEADS, T, -1).swapaxes(1, 2) if swap else H
+        return linear(H.reshape(B, T, d), weights, f"{layer}.attention.output.dense")
 
     return mistaken
 
@@ -366,6 +385,10 @@ for hint, mistaken in {
     "The last linear layer is missing.": but(multi_head, linear=linear_with(last=False)),
     "All 384 numbers form one head. Cut them into 12 heads.": but(multi_head, HEADS=1),
     "The mask is not passed on.": but(multi_head, attention=attending(masked="no")),
+    "A reshape alone mixes up tokens and heads. Swap the two axes.": heads_side_by_side(swap=False),
+    "Some heads get another text's mask. Use np.repeat, not np.tile.": heads_side_by_side(
+        spread=lambda mask, times, _: np.tile(mask, (times, 1))
+    ),
     TOO_EARLY: with_residual(multi_head),
 }.items():
     check.mistake(multi_head, hint, mistaken)

@@ -165,16 +165,19 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
     parts, faults = outcomes[c]
     expected = decode(cases[c]["expected"][p])
     lines += {fault.partition("\n")[0]: fault for fault in faults}.values()  # an adapter may call it often
+    # A build's adapters are not shown, and what they measure is not always what the function returns.
+    name, is_measured = question["returns"][p], "adapters" in question
     if (c, p) in wrong:
-        lines.append(
-            f"The returned {question['returns'][p]} {difference(expected, parts[p], margin=margin)}."
-        )
-    is_on_the_sheet = question["through"] and "adapters" not in question  # a build's adapters are not shown
-    lines.append(f"For this input to {question['through']}:" if is_on_the_sheet else "For this input:")
+        how = difference(expected, parts[p], margin=margin)
+        lines.append(f"The {name} {how}." if is_measured else f"The returned {name} {how}.")
+    is_adapted = question["through"] and not is_measured
+    lines.append(f"For this input to {question['through']}:" if is_adapted else "For this input:")
     lines += map(show, question["inputs"], decode(cases[c]["arguments"]))
     if parts and (c, p) not in wrong:
         return Verdict(FAILED, "\n".join([*lines, "What it returns is right."]))
-    lines += [f"The {question['returns'][p]} that it should return:", show("expected", expected)]
+    if parts or not is_measured:
+        lines.append(f"The right {name}:" if is_measured else f"The {name} that it should return:")
+        lines.append(show("expected", expected))
     return Verdict(FAILED, "\n".join(lines + [show("   yours", part) for part in parts[p : p + 1]]))
 
 

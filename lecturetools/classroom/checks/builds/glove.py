@@ -7,6 +7,7 @@ import numpy as np
 
 from lecturetools.classroom.checks.builds import training
 from lecturetools.classroom.checks.builds.training import History, require, unpacked
+from lecturetools.classroom.checks.verdict import Fault
 
 _SETTINGS = {"dim": 8, "x_max": 10, "alpha": 0.75, "rate": 1e-4, "batch_size": 4, "seed": 0}
 _HUGE = np.exp(30)  # so far from any prediction that the gradients of the biases stay the same
@@ -66,9 +67,19 @@ def _shrinking_steps(train: Callable) -> None:
         require(
             np.all(sizes[1:] < 1.4 * sizes[:-1]), "AdaGrad's sums start again in each epoch. Make them once."
         )
-    require(
-        abs(history.losses[0] / 900 - 1) < 0.5, "The loss to yield is the batch's loss divided by its cells."
-    )
+        # Each bias gets 36 equal gradients, and 1 + 1/√2 + ... + 1/√36 is 10.6.
+        moved = history.steps(bias).sum(axis=0).mean() / _SETTINGS["rate"]
+        require(
+            moved > 9.2, "The steps are too small. Each array needs its own sums, and the rate must not fall."
+        )
+    is_a_sum = 3 < history.losses[0] / 900 < 5
+    require(not is_a_sum, "The loss to yield is the batch's loss divided by its cells.")
+    if abs(history.losses[0] / 900 - 1) > 0.5:
+        raise Fault(
+            "With every count at exp(30), the first loss should be 900. Pass batch_gradients the counts."
+        )
+    tiny_weights = _trained(train, np.full((12, 12), 3.0), epochs=1, x_max=10_000, rate=0.1)
+    require(tiny_weights.steps(2).max() < 0.01, "AdaGrad's sums start at 0. They should start at 1.")
 
 
 def _repeated_rows(train: Callable) -> None:

@@ -80,10 +80,10 @@ class Run:
         timed, seconds = done - self.done[0], self.seconds - self._first_batch
         if not self._is_estimated and timed > 0 and (timed >= _TRIAL or seconds > 5):
             self._is_estimated, whole = True, self._first_batch + seconds / timed
-            print(f"The first {done:.1%} took {self.seconds:.1f} s.", end=" ")
+            print(f"The start took {self.seconds:.1f} s.", end=" ")
             print(f"The whole run will take about {_duration(whole)}.")
             if whole > _TOO_LONG:
-                print("That is slow. Interrupt the kernel, and look for a Python loop that NumPy could run.")
+                print("That is slow. Interrupt it, and remove the Python loops from the work on one batch.")
         if int(done * _REPORTS + 1e-3) > self._reports:
             self._reports, recent = int(done * _REPORTS + 1e-3), self.losses[self._reported :]
             self._reported = len(self.losses)

@@ -113,6 +113,12 @@ def require_shuffled(history: History, what: str) -> None:
 def nearest_topics(history: History, vectors: np.ndarray, topic_of: np.ndarray) -> np.ndarray:
     """The topic of each word's nearest neighbour. After right training, it is the word's own."""
     early, *_, late = (part.mean() for part in np.array_split(history.losses, 10))
-    require(late < early, "The loss does not fall. Check the sign of each step, and which rows it goes to.")
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return topic_of[np.argmax(units @ units.T - 2 * np.eye(len(units)), axis=1)]
+    found = topic_of[np.argmax(units @ units.T - 2 * np.eye(len(units)), axis=1)]
+    if late >= early or not np.array_equal(found, topic_of):
+        sign = "The loss does not fall" if late >= early else "The words of one topic do not end up together"
+        raise Fault(
+            f"{sign}. Several bugs can cause that. Check that each gradient goes to the right rows of the "
+            "right array, with the right sign, and that the shuffling keeps the two words of a pair together."
+        )
+    return found

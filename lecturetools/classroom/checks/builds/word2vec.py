@@ -103,10 +103,12 @@ def _random_text(size: int) -> list[Any]:
 def _sentence_ends(train: Callable) -> None:
     """Word 100 is always alone in its sentence, so it belongs to no pair."""
     sentences = [each for sentence in _random_text(400) for each in (sentence, [100])]
-    history = _trained(train, sentences, rate=0.1, epochs=1)
+    history = _trained(train, sentences, rate=0.1, epochs=1, tau=0.005)
     training.require_updated(history, "VU")
-    require(not history.steps(0)[:, 100].any(), "Pairs cross the ends of sentences. Pass on sentence_of.")
-    require(history.steps(1)[:, 100].any(), "The rows of U for the noise words are never updated.")
+    require(
+        not history.steps(0)[:, 100].any(),
+        "Pairs cross the ends of sentences. Subsample sentence_of together with ids.",
+    )
     is_a_mean = 1 < history.losses[0] < 10  # at first, each of a pair's four scores costs about log 2
     require(is_a_mean, "The loss to yield is the batch's loss divided by its number of pairs.")
 
@@ -126,12 +128,26 @@ def _falling_rate(train: Callable) -> None:
     require(falls_once, "The rate starts again in each epoch. It should fall only once.")
 
 
+def _noise(history: History, rate: float, batch_size: int) -> None:
+    """The words from 2 on are in no pair, so their rows of U move only when they are noise words."""
+    drawn = history.steps(1)[:20, 2:] > 0
+    require(drawn.any(), "The rows of U for the noise words are never updated.")
+    require(drawn.any(axis=0).sum() > 8, "Every batch has the same noise words. Each needs new ones.")
+    require(drawn.sum(axis=1).mean() > 4, "A batch has too few noise words. It needs `shared` of them.")
+    # A gradient for V is a sum of rows of U, which limits its size.
+    limit = 4 * rate * batch_size * np.linalg.norm(history.arrays[1][0], axis=1).max()
+    is_from_U = history.steps(0)[0].max() < limit
+    require(is_from_U, "The vectors of the contexts or of the noise words come from V. Take them from U.")
+
+
 def _repeated_rows(train: Callable) -> None:
     """Every pair holds words 0 and 1, so a batch 16 times as large must move them much further."""
     sentences, moves = [[0, 1]] * 600 + [[word] for word in range(2, 42)] * 200, []
     for batch_size in (8, 128):
         history = _trained(train, sentences, rate=3e-3, epochs=1, batch_size=batch_size)
         V, U = (np.linalg.norm(matrix[1, :2]) for matrix in history.arrays)
+        if batch_size == 8:
+            _noise(history, rate=3e-3, batch_size=batch_size)
         moves.append(np.array([history.steps(0)[0, :2].sum() / U, history.steps(1)[0, :2].sum() / V]))
     require(
         np.all(moves[1] > 3 * moves[0]),
@@ -146,6 +162,12 @@ def _subsampling(train: Callable) -> None:
     )
     require(
         len(thinned.losses) < 0.7 * len(whole.losses), "The text is not subsampled before the pairs are made."
+    )
+    # Each of these pairs survives a quarter of the epochs, so in four epochs two thirds of them are seen.
+    pairs = list(np.arange(400).reshape(-1, 2))
+    seen = _trained(train, pairs, rate=0.1, epochs=4, tau=0.134 / 400, batch_size=4).steps(0).any(axis=0)
+    require(
+        seen.mean() > 0.45, "Dropped tokens never come back. In each epoch, subsample the whole text again."
     )
 
 

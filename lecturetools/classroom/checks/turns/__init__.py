@@ -13,8 +13,7 @@ import numpy as np
 from lecturelib._support.settings import require_choice
 from lecturetools.classroom.checks.checks import SHEET_SEEDS, Definition
 from lecturetools.classroom.checks.turns.cost import excess
-from lecturetools.classroom.checks.values import decode
-from lecturetools.classroom.checks.verdict import BLANK, PASSED, judge
+from lecturetools.classroom.checks.verdict import BLANK, PASSED, Question, call, judge
 
 _DEFINED: dict[str, dict[str, Definition]] = {}  # by module, then by function
 
@@ -63,9 +62,7 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
             return definition.solution
         if status == PASSED:
             print(f"✓ {name}: {detail} The cells below now use your function.")
-            examples = decode(question["cases"][-1]["expected"])
-            example = examples[0] if len(examples) == 1 else tuple(examples)
-            return _in_place_of(definition.solution, function, None if definition.through else example)
+            return _in_place_of(definition.solution, function, _example(definition, question))
         if status == BLANK:
             print(f"{name}: not tried yet. Replace `raise NotImplementedError`, and run this cell again.")
         else:
@@ -76,6 +73,18 @@ def your_turn(lesson: str) -> Callable[[Callable], Callable]:
         return definition.solution
 
     return check
+
+
+def _example(definition: Definition, question: Question) -> Any:
+    """What the course's version returns, before any adapter changes it."""
+    returned = []
+
+    def recorded(*args: Any, **options: Any) -> Any:
+        returned.append(definition.solution(*args, **options))
+        return returned[-1]
+
+    call(question, recorded, definition.through, question["cases"][-1]["arguments"])
+    return returned[-1]
 
 
 def _in_place_of(solution: Callable, function: Callable, example: Any) -> Callable:

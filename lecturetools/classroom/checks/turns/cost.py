@@ -1,10 +1,11 @@
 """Whether a right answer is quick enough for the later cells, which give it real data.
 
-The answer runs once on a medium-sized input. Counting its lines, and not its seconds, gives the same verdict
-on every computer, and stops a slow answer early.
+The answer runs on a medium-sized input. Counting its lines gives the same verdict on every computer, and
+stops a slow answer early. The clock then catches one line that repeats much work, as `x / sum(e)` does.
 """
 
 import sys
+import time
 import tracemalloc
 from collections.abc import Callable
 from types import FrameType
@@ -12,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-_MOST_BYTES = 12 * 10**6  # no input below is a tenth of this
+_MOST_BYTES = 80 * 10**6  # ten times the largest input below
+_MOST_SECONDS = 0.25  # about ten times what a loop over the rows takes
 
 
 def _rows(*shape: int) -> np.ndarray:
@@ -25,9 +27,9 @@ def _texts() -> list[list[str]]:
 
 # For each turn that meets real data: its input, and the lines of Python that it may run on that.
 _LARGER: dict[str, tuple[Callable[[], tuple], int]] = {
-    "03 by_chance": (lambda: (_rows(300, 300),), 5000),
-    "04 predict": (lambda: (_rows(20), _rows(2000, 20)), 30_000),
-    "04 skipgram": (lambda: (_rows(20), 7, _rows(2000, 20)), 50_000),
+    "03 by_chance": (lambda: (_rows(1000, 1000),), 15_000),
+    "04 predict": (lambda: (_rows(20), _rows(5000, 20)), 75_000),
+    "04 skipgram": (lambda: (_rows(20), 7, _rows(5000, 20)), 125_000),
     "06 negative_sampling": (lambda: (_rows(100), _rows(6, 100)), 500),
     "11 cos_add": (lambda: (_rows(2000, 20), 0, 1, 2), 1000),
     "14 forward": (lambda: (_rows(500), _rows(64, 500), _rows(64), _rows(64)), 1000),
@@ -61,12 +63,9 @@ def excess(lesson: str, function: Callable) -> str:
         return count
 
     arguments, debugger = larger(), sys.gettrace()
-    tracemalloc.start()
     sys.settrace(count)
     try:
-        with np.errstate(all="ignore"):
-            function(*arguments)
-        peak = tracemalloc.get_traced_memory()[1]
+        _seconds(function, arguments)
     except _TooManyLines:
         return (
             "it would be too slow on the real data, because its Python loops repeat too often. "
@@ -76,10 +75,31 @@ def excess(lesson: str, function: Callable) -> str:
         return f"on a larger input it raises {type(error).__name__}: {error}"
     finally:
         sys.settrace(debugger)
-        tracemalloc.stop()
-    if peak > _MOST_BYTES:
+    is_slow = all(_seconds(function, arguments) > _MOST_SECONDS for _ in range(2))  # one may be delayed
+    if not is_slow and (peak := _peak_bytes(function, arguments)) > _MOST_BYTES:
         return (
             f"it would fill the memory on the real data: a small trial already took {peak / 1e6:.0f} MB. "
             "Look for an array that is much larger than the arguments, such as np.eye(len(U))."
         )
+    if is_slow:
+        return (
+            "it would be too slow on the real data. Look for a sum or a product that a loop computes again "
+            "in every step, and compute it once before the loop."
+        )
     return ""
+
+
+def _peak_bytes(function: Callable, arguments: tuple) -> int:
+    tracemalloc.start()
+    try:
+        _seconds(function, arguments)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def _seconds(function: Callable, arguments: tuple) -> float:
+    started = time.perf_counter()
+    with np.errstate(all="ignore"):
+        function(*arguments)
+    return time.perf_counter() - started
