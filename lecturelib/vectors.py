@@ -142,6 +142,8 @@ class WordVectors(Words):
         """
         added = _listed(word) + _listed(positive)
         given = added + _listed(negative)
+        if len(given) == 1 and not isinstance(given[0], Iterable):
+            self.index(given[0])  # it raises the error that says what a word must be
         if not given:
             raise ValueError("The list is empty. Give a word, a vector, or a list of them.")
         rows = [unit_rows(self[each]) if isinstance(each, str) else self._vector(each) for each in given]

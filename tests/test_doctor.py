@@ -15,7 +15,7 @@ def test_a_sound_set_up_passes(monkeypatch, capsys):
     capsys.readouterr()
     assert main(["doctor"]) == 0
     assert [line.split()[:2] for line in capsys.readouterr().out.splitlines()] == [
-        ["ok", f"{name}:"] for name in "python install packages kernel widgets data minilm models".split()
+        ["ok", f"{name}:"] for name in "python packages kernel widgets data minilm models".split()
     ]
 
 

@@ -104,7 +104,8 @@ def test_a_right_answer_in_other_types_and_names_can_drive_the_lesson(capsys):
     @your_turn("04")
     def predict(v, U):
         exps = [np.exp(u @ v) for u in U]
-        return [x / sum(exps) for x in exps]
+        total = sum(exps)
+        return [x / total for x in exps]
 
     assert capsys.readouterr().out.startswith("✓")
     assert (2 * predict(v_c=np.zeros(2), U=np.eye(2))).tolist() == [1, 1]

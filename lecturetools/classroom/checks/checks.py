@@ -66,7 +66,7 @@ class Definition:
         }
         if self.margin:
             question["margin"] = self.margin
-        if self.through and self.through.__module__.startswith(_BUILDS):
+        if self.through and str(self.through.__module__).startswith(_BUILDS):
             question["adapters"] = self.through.__module__
         drawn = (given for seed in seeds for given in self.inputs(np.random.default_rng(seed)))
         texts = (json.dumps(encode(list(given) if isinstance(given, tuple) else [given])) for given in drawn)

@@ -69,7 +69,7 @@ def _holds_text(value: Any) -> bool:
 def _numeric_difference(expected: np.ndarray, got: Any, tolerance: float, margin: float) -> str:
     try:
         numbers = np.asarray(got.toarray() if hasattr(got, "toarray") else None if _holds_text(got) else got)
-    except ValueError:  # rows of unequal length
+    except (ValueError, RecursionError):  # rows of unequal length, or a list that contains itself
         numbers = np.array(None)
     if numbers.dtype.kind not in _DTYPES:
         return "should be an array of real numbers" if expected.ndim else "should be one real number"
