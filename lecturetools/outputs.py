@@ -5,9 +5,11 @@ the right kind that the user named (`check_file`). It never replaces a read-only
 before it starts its work, and the check also finds a place that cannot be written to.
 """
 
+import csv
+import io
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -48,6 +50,11 @@ def check_file(path: Path, kind: str, is_of_kind: Callable[[Path], object]) -> N
 def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    csv.writer(table := io.StringIO()).writerows(rows)
+    return table.getvalue().encode("utf-8-sig", "backslashreplace")  # without the mark, Excel guesses
 
 
 def _digest(path: Path) -> str:

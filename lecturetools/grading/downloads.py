@@ -15,6 +15,7 @@ _BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<date>\d{4}(-\d\d){5})(?P
 _CANVAS_FILE = r"_((?P<file>\d+)_(?P<rest>.+)|(text|link)\.html)"
 _CANVAS = re.compile(r"(?P<name>[^_]+(_[^_\d]+)*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _CANVAS_FILE)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})" + _CANVAS_FILE)
+_MOST_APART = 0.75  # if a larger share of its files must be kept apart, a download is not from Canvas
 # Beside a build's .py file, a notebook is only an attachment too.
 _NOT_CODE = re.compile(r"(?i)\.(ipynb|pdf|html?|docx?|odt|txt|md|png|jpe?g|heic)$")
 
@@ -158,9 +159,12 @@ def students_of(files: list[File], is_in_canvas: Callable[[Student], bool] | Non
         and not (is_in_canvas and is_in_canvas(_student(uploads)))
         for x in uploads
     }
-    if not is_possible or len(apart) > sum(map(len, canvas.values())) * 0.75:
-        grouped = defaultdict(list, {key: uploads for key, uploads in grouped.items() if key not in canvas})
-    kept = [uploads for uploads in grouped.values() if uploads[0].file not in apart]
+    is_canvas = is_possible and len(apart) <= _MOST_APART * sum(map(len, canvas.values()))
+    kept = [
+        uploads
+        for key, uploads in grouped.items()
+        if key not in canvas or (is_canvas and uploads[0].file not in apart)
+    ]
     known, placed = [_student(uploads) for uploads in kept], {x.file for uploads in kept for x in uploads}
     others = _by_file_name([file for file in files if file not in placed], {x.name for x in known})
     for student in others:

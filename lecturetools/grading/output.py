@@ -1,10 +1,8 @@
 """The folder of results. A file that another program holds open stops no other from being written."""
 
 import contextlib
-import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lecturetools.grading import marks
@@ -12,7 +10,7 @@ from lecturetools.grading.marking import Grade
 from lecturetools.grading.master import COLUMNS
 from lecturetools.grading.sheet import Sheet, unused
 from lecturetools.grading.table import number
-from lecturetools.outputs import Folder, as_text
+from lecturetools.outputs import Folder, as_text, csv_bytes
 
 _SHEET = ".sheet"  # names the sheet that the folder's results and marks belong to
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)")
@@ -32,11 +30,6 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
         taken.add(name.casefold())
         names[student] = f"feedback/{name}.html"
     return names
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    csv.writer(table := io.StringIO()).writerows(rows)
-    return table.getvalue().encode("utf-8-sig", "backslashreplace")  # without the mark, Excel guesses
 
 
 def _sheet_of(folder: Path) -> str | None:
@@ -104,7 +97,7 @@ class Output:
             row = [as_text(student.name), number(work.score), number(sum(sheet.points.values())), each.status]
             extra = ["late" * student.late, student.attempts, as_text(work.file.name)] * from_a_system
             rows.append([*row, *map(number, [*work.marks.values(), each.total]), *extra])
-        self.save("grades.csv", _csv(rows))
+        self.save("grades.csv", csv_bytes(rows))
 
     def save_marks(self, sheet: Sheet, grades: list[Grade], used: Path | None) -> None:
         if used and used.resolve() != self.marks.resolve():
@@ -117,7 +110,7 @@ class Output:
             questions += [marks.review_row(sheet)] * (each.status != "ok")
             rows += [[as_text(each.student.name), name, "", ""] for name in questions]
         with contextlib.suppress(OSError):  # once it is changed or open, it is the instructor's
-            self._files.write(self.marks.name, _csv([marks.HEADER, *rows]))
+            self._files.write(self.marks.name, csv_bytes([marks.HEADER, *rows]))
 
     def save_feedback(self, grades: dict[str, Grade], page: Callable[[Grade], Iterable[str]]) -> None:
         """Pages that no longer apply go first, since a new name may differ from one in letter case alone."""

@@ -1,7 +1,5 @@
 """The scoreboard: your vectors beside the course's main models."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from lecturelib.vectors import WordVectors
 from lecturetools.classroom.display.tables import Table
 from lecturetools.data.benchmarks import evaluate
 from lecturetools.data.trained import load_model
-from lecturetools.outputs import as_text
+from lecturetools.outputs import as_text, csv_bytes
 from lecturetools.scoring.scores import Score
 from lecturetools.training.methods import recipes
 
@@ -60,13 +58,14 @@ class Scoreboard:
         """Write a CSV file, with a row for each model on each benchmark."""
         if Path(path).suffix.lower() != ".csv":
             raise ValueError(f"A scoreboard is saved as CSV. End its name in .csv, unlike {path}.")
-        writer = csv.writer(text := io.StringIO())
-        writer.writerow(["model", "benchmark", "metric", "score", "low", "high", "covered", "total"])
+        rows: list[list[object]] = [
+            ["model", "benchmark", "metric", "score", "low", "high", "covered", "total"]
+        ]
         for benchmark, column in self.scores.items():
             for name, x in column.items():
                 low, high = x.interval or (None, None)
-                writer.writerow([as_text(name), benchmark, x.metric, x.score, low, high, x.covered, x.total])
-        write_whole(Path(path), text.getvalue().encode("utf-8-sig"))
+                rows.append([as_text(name), benchmark, x.metric, x.score, low, high, x.covered, x.total])
+        write_whole(Path(path), csv_bytes(rows))
 
 
 def compare(
