@@ -56,7 +56,7 @@ def test_a_new_word_in_the_toy_sentences(run):
 
 def test_an_interrupt_leaves_the_old_words_with_the_old_vectors(run):
     [source] = [source for source in run.sources.values() if "slice(100, 1600)" in source]
-    variables = run.variables | {"all_pairs": Mock(side_effect=KeyboardInterrupt)}
+    variables = run.variables | {"train": Mock(side_effect=KeyboardInterrupt)}
     with pytest.raises(KeyboardInterrupt):
         execute(source.replace("slice(100, 1600)", "slice(200, 1700)"), variables)
     assert all(variables[name] is run.variables[name] for name in ("small_vocabulary", "X", "real_V"))
