@@ -6,12 +6,15 @@ neither the old version nor the new one. So merging a second time changes nothin
 
 import re
 from collections.abc import Callable, Collection
+from difflib import SequenceMatcher
+from itertools import product
 
 import nbformat
 from nbformat import NotebookNode
 
 from lecturetools.released import digest
 
+_ALIKE = 0.6  # the share of words and symbols that two versions of a cell have in common
 _NEW_VERSION = (
     "> **The course has changed the cell above.** That cell keeps your version. The new version is below, "
     "and you can copy from it. Delete this cell when you no longer need it.\n\n"
@@ -31,28 +34,19 @@ def _role(cell: NotebookNode) -> object:
     return found and found[0]
 
 
-def _similar(mine: list[NotebookNode], new: list[NotebookNode]) -> dict[int, int]:
-    """The cells that nbdime takes to be versions of one another, by their text and their order."""
-    from nbdime import diff_notebooks
-
-    bare = (
-        nbformat.from_dict(
-            {"cells": [{"cell_type": each.cell_type, "source": each.source, "outputs": []} for each in cells]}
-        )
-        for cells in (mine, new)
-    )
-    gone: set[int] = set()
-    come: set[int] = set()
-    shift = 0
-    for change in (change for part in diff_notebooks(*bare) for change in part.diff):
-        if change.op == "addrange":
-            come.update(range(change.key + shift, change.key + shift + len(change.valuelist)))
-            shift += len(change.valuelist)
-        elif change.op == "removerange":
-            gone.update(range(change.key, change.key + change.length))
-            shift -= change.length
-    kept = sorted(set(range(len(mine))) - gone), sorted(set(range(len(new))) - come)
-    return dict(zip(*kept, strict=True))
+def _similar(mine: dict[int, NotebookNode], new: dict[int, NotebookNode]) -> dict[int, int]:
+    """The cells that share most of their text, the closest pair first."""
+    candidates = []
+    for (n, own), (place, theirs) in product(mine.items(), new.items()):
+        texts = (re.findall(r"\w+|\S", cell.source) for cell in (own, theirs))
+        matcher = SequenceMatcher(None, *texts, autojunk=False)
+        if own.cell_type == theirs.cell_type and matcher.quick_ratio() > _ALIKE and matcher.ratio() > _ALIKE:
+            candidates.append((-matcher.ratio(), n, place))
+    pairs: dict[int, int] = {}
+    for _, n, place in sorted(candidates):
+        if n not in pairs and place not in pairs.values():
+            pairs[n] = place
+    return pairs
 
 
 def _counterparts(mine: list[NotebookNode], new: list[NotebookNode]) -> dict[int, int]:
@@ -73,11 +67,10 @@ def _counterparts(mine: list[NotebookNode], new: list[NotebookNode]) -> dict[int
         for n, cell in enumerate(mine):
             if n not in pairs and sign(cell) and free.get((cell.cell_type, sign(cell))):
                 pairs[n] = free[cell.cell_type, sign(cell)].pop(0)
-    # nbdime takes any two very short cells to be alike.
-    own = [n for n, cell in enumerate(mine) if n not in pairs and len(cell.source) >= 20]
-    theirs = [n for n, cell in enumerate(new) if n not in pairs.values() and len(cell.source) >= 20]
-    alike = _similar([mine[n] for n in own], [new[place] for place in theirs])
-    return pairs | {own[n]: theirs[place] for n, place in alike.items()}
+    # Two very short cells can be alike by chance.
+    own = {n: cell for n, cell in enumerate(mine) if n not in pairs and len(cell.source) >= 20}
+    theirs = {n: cell for n, cell in enumerate(new) if n not in pairs.values() and len(cell.source) >= 20}
+    return pairs | _similar(own, theirs)
 
 
 def _beside(cell: NotebookNode) -> NotebookNode:
