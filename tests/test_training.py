@@ -166,6 +166,20 @@ def test_what_is_past_a_limit_is_refused_with_the_setting_to_lower():
             train(corpus, window=1000)
 
 
+def test_side_by_side_limits_the_threads_of_a_library_that_a_model_loads():
+    program = """
+import lecturelib as ll, threadpoolctl
+def threads():
+    import scipy.sparse.linalg
+    return {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+print(ll.side_by_side(threads, {"svd": {}}))
+"""
+    said = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    )
+    assert said.strip() == b"{'svd': {1}}"
+
+
 def test_models_trained_side_by_side_are_those_trained_alone():
     corpus = ll.load_corpus("news")
     settings = {"small": {"dim": 8}, "other seed": {"dim": 16, "seed": 1}, "plain": {"engine": "numpy"}}

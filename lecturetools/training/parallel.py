@@ -14,8 +14,9 @@ def side_by_side(
 ) -> dict[Name, Model]:
     """For each name, `train(**shared, **settings[name])`. The calls run in parallel, in the order given.
 
-    Each call has one thread, so its result is the same as if it ran alone.
+    Each result is the same as if its call ran alone.
     """
+    import scipy.linalg  # noqa: F401 (SciPy has its own BLAS, and the limit reaches only what is loaded)
     from joblib import cpu_count  # it knows a container's limit, as on a hub
     from threadpoolctl import threadpool_limits
 
