@@ -72,15 +72,15 @@ def wanted_stamp():
 
 
 def install(old_will_do, for_tests=False):
-    # type: (bool, bool) -> None
-    """Bring .venv up to date. If that fails, what was there before stays."""
+    # type: (bool, bool) -> bool
+    """Bring .venv up to date, and say whether it changed. If that fails, what was there before stays."""
     wanted = wanted_stamp() + ["with the test tools"] * for_tests
     found = STAMP.read_text("ascii", "replace").splitlines() if STAMP.exists() else []
     alive = (
         PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode
     )
     if alive and found[: len(wanted)] == wanted:
-        return
+        return False
     # An environment holds its own path, so a moved one is made anew, as is a half-installed one.
     anew = not alive or found[:1] not in ([], wanted[:1])
     with closing(sqlite3.connect(ROOT / ".venv.lock", timeout=0)) as lock:
@@ -106,7 +106,7 @@ def install(old_will_do, for_tests=False):
             STAMP.write_text("\n".join(wanted), "ascii")
             LOG.unlink()
             shutil.rmtree(OLD_VENV, ignore_errors=True)
-            return
+            return True
         if anew:
             shutil.rmtree(VENV)
             if OLD_VENV.exists():
@@ -115,7 +115,7 @@ def install(old_will_do, for_tests=False):
             STAMP.write_text("\n".join(found), "ascii")
             if found and old_will_do and problem == NO_NETWORK:
                 print("The update needs a network, so this start uses the packages from before.", flush=True)
-                return
+                return False
         sys.exit(problem)
 
 
@@ -266,6 +266,19 @@ def update(arguments):
     return subprocess.call([PYTHON, "-m", "lecturelib", "init", ROOT], cwd=arguments[0])
 
 
+def get_data(warm_up):
+    # type: (bool) -> int
+    """A warm-up that fails costs only time, so it prints nothing."""
+    command, nowhere = [PYTHON, "-m", "lecturetools.warm_up"], subprocess.DEVNULL
+    warming = subprocess.Popen(command, stdout=nowhere, stderr=nowhere) if warm_up else None
+    status = subprocess.call([PYTHON, "-m", "lecturelib", "data"])
+    if warming and status:
+        warming.terminate()
+    elif warming:
+        warming.wait()
+    return status
+
+
 def main(arguments):
     # type: (list[str]) -> int
     if arguments[:1] == ["update"]:
@@ -281,14 +294,15 @@ def main(arguments):
         )
     if action == "test" and (ROOT / ".lecturelib-init.json").exists():
         sys.exit("A student's pack has no tests. To check this set-up, run `lecturelib doctor` in Jupyter.")
-    install(old_will_do=action == "lab", for_tests=action == "test")
+    is_new = install(old_will_do=action == "lab", for_tests=action == "test")
 
     os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # or another "python3" kernel of the user's might be chosen
     if os.environ.get("LECTURELIB_HOME"):  # kernels start in other folders
         os.environ["LECTURELIB_HOME"] = str(Path(os.environ["LECTURELIB_HOME"]).expanduser().resolve())
     os.chdir(ROOT)
-    status = subprocess.call([PYTHON, "-m", "lecturelib", "data"])
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile every package again
+    status = get_data(warm_up=is_new)
     if status or action == "setup":
         return status
 

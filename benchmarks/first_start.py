@@ -42,9 +42,9 @@ def measure(commit: str, scratch: Path, with_lessons: bool) -> dict[str, float]:
         times = {
             p.name[:2]: seconds([programs / "python", "-c", RUN, p], p.parent, variables) for p in lessons
         }
-        figures |= {f"lesson {number}, s": x for number, x in times.items()} | {
-            "lessons, s": sum(times.values())
-        }
+        figures |= {f"lesson {number}, s": x for number, x in times.items()}
+        figures["lessons, s"] = sum(times.values())
+        figures["set-up and lessons, s"] = figures["set-up, s"] + figures["lessons, s"]
     return figures
 
 

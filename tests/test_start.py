@@ -43,6 +43,7 @@ name = pathlib.Path(__file__).stem
 print(json.dumps({"name": name, "arguments": sys.argv[1:], "prefix": sys.prefix, "env": dict(os.environ)}))
 sys.exit(int(os.environ.get("EXIT_" + name.upper(), 0)))
 """
+WARM_UP = "import sys; print(sys.dont_write_bytecode, file=open('warmed.txt', 'a')); sys.exit('It failed.')"
 
 
 def write_wheel(folder, name, version, files):
@@ -111,9 +112,9 @@ def local_index(files, through_a_proxy=False):
 @pytest.fixture(scope="module")
 def online(tmp_path_factory):
     wheels = tmp_path_factory.mktemp("wheels")
-    write_wheel(
-        wheels, "standins", 1, {f"{name}.py": REPORTER for name in ("lecturelib", "jupyterlab", "pytest")}
-    )
+    reporters = {f"{name}.py": REPORTER for name in ("lecturelib", "jupyterlab", "pytest")}
+    warm_up = {"lecturetools/__init__.py": "", "lecturetools/warm_up.py": WARM_UP}
+    write_wheel(wheels, "standins", 1, reporters | warm_up)
     write_wheel(wheels, "extra", 1, {"extra.py": ""})
     return pip_environment(no_index=1, find_links=wheels.as_uri())
 
@@ -202,6 +203,25 @@ def test_uv_installs_from_pips_mirror_and_only_test_adds_the_test_tools(tmp_path
             assert any((checkout / ".venv").rglob("extra.py")) == has_the_tools
             assert all(asker.startswith("uv/") for path, asker in asked if "/uv/" not in path)
     assert asked == [] and not list((checkout / ".venv").rglob(program.name))
+
+
+def test_only_an_install_is_followed_by_a_warm_up_which_may_fail(tmp_path, online):
+    checkout = make_checkout(tmp_path)
+    for _ in range(2):
+        result = start(checkout, online | {"PYTHONDONTWRITEBYTECODE": "1"}, "setup")
+        assert (result.returncode, result.stderr) == (0, "")
+    assert (checkout / "warmed.txt").read_text("ascii").split() == ["False"]
+
+
+def test_the_real_warm_up_compiles_the_kernel_that_the_first_lesson_needs():
+    subprocess.run([sys.executable, "-m", "lecturetools.warm_up"], check=True, capture_output=True)
+    program = """
+import lecturelib as ll
+from lecturetools.training.compiled.kernels import skipgram_steps
+ll.train_skipgram(ll.load_corpus(), epochs=1)
+print(len(skipgram_steps.stats.cache_hits), len(skipgram_steps.stats.cache_misses))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"1", b"0"]
 
 
 def test_jupyterlab_does_not_open_without_the_data(installed, offline):
