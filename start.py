@@ -139,6 +139,8 @@ def make_environment():
         return (
             "This Python cannot make an environment. On Debian or Ubuntu, run: sudo apt install python3-venv"
         )
+    if sys.version_info < (3, 12):  # later ones leave out setuptools, whose 10 MB nothing here uses
+        subprocess.run([PYTHON, "-m", "pip", "uninstall", "--yes", "setuptools"], capture_output=True)
     return ""
 
 

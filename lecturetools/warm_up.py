@@ -4,9 +4,12 @@
 installer compiles nothing, because the bytecode of all the packages would take hundreds of megabytes.
 """
 
+from compileall import compile_dir
 from importlib import import_module
+from pathlib import Path
 
 MODULES = [
+    "anywidget",
     "ipykernel.kernelapp",
     "ipykernel.debugger",
     "matplotlib.pyplot",  # it also lists the fonts
@@ -15,13 +18,15 @@ MODULES = [
     "nltk.corpus",
     "sklearn.manifold",
     "sklearn.svm",
-    "lecturetools.classroom.demos._word_map",
+    "glin_profanity",
 ]
 
 
 def warm_up() -> None:
     for name in MODULES:
         import_module(name)
+    compile_dir(Path(__file__).parent, quiet=True)
+    compile_dir(Path(__file__).parents[1] / "lecturelib", quiet=True)
 
     import lecturelib as ll
 

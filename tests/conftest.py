@@ -23,4 +23,4 @@ def no_hub(monkeypatch):
     """A test's empty cache is not filled from the real hub. test_minilm.py has a hub of its own."""
     monkeypatch.setattr(minilm.Fetch, "_start", lambda self: self._said.close())
     monkeypatch.setattr(browser_runtime, "CDN", "no-such-scheme:")
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")

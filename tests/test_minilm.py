@@ -65,7 +65,7 @@ def home(tmp_path, monkeypatch):
 
 def data(endpoint, *arguments, **environment):
     kept = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and k != "TQDM_DISABLE"}
-    own = {"HF_ENDPOINT": endpoint, "HF_HOME": str(cache.home() / ".hub"), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    own = {"HF_ENDPOINT": endpoint, "HF_HUB_OFFLINE": "0"}
     command = [sys.executable, "-m", "lecturelib", "data", *arguments]
     return subprocess.run(
         command, env=kept | own | environment, capture_output=True, encoding="utf-8", timeout=50

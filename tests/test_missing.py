@@ -57,6 +57,6 @@ def test_a_missing_or_damaged_distilgpt2_says_how_to_get_it(monkeypatch, tmp_pat
             ll.load_distilgpt2()
         (optional.DISTILGPT2.folder / name).write_bytes(b"cut short")
     assert not missing.PARTS["distilgpt2"].is_here()
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     with pytest.raises(ConnectionError, match="Could not download distilgpt2.*HF_ENDPOINT"):
         optional.download("distilgpt2")

@@ -1,5 +1,6 @@
 """Published models, from Hugging Face's hub or from a folder. Each file is pinned by its checksum."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from lecturelib._support.files import replacing
 from lecturelib._support.progress import progress_bar
 from lecturetools.data.cache import home, writing
 
-_TRIES = 3
+_TRIES, _SECONDS_OF_SILENCE = 3, 10
 
 
 class Model(NamedTuple):
@@ -63,31 +64,35 @@ class Model(NamedTuple):
         return self.folder
 
     def _download_file(self, name: str) -> None:
-        """Not `hf_hub_download`, which deletes what a failed download had received."""
-        import requests
-        from huggingface_hub import constants, hf_hub_url
-        from huggingface_hub.utils import build_hf_headers
+        """Not huggingface_hub, which deletes what a failed download had received. Its variables still apply.
 
-        if constants.HF_HUB_OFFLINE:
+        No token is sent: an expired one is refused even for a public model, and a valid one must not reach
+        a mirror.
+        """
+        import requests
+
+        if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
             raise ConnectionError("HF_HUB_OFFLINE is set")
-        # An expired token is refused even for a public model, and a valid one must not reach a mirror.
-        headers = build_hf_headers(token=False) | {"Accept-Encoding": "identity"}
-        url = hf_hub_url(self.repository, name, revision=self.revision)
+        hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+        url = f"{hub.rstrip('/')}/{self.repository}/resolve/{self.revision}/{name}"
+        timeout = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or _SECONDS_OF_SILENCE)
         for tries_left in reversed(range(_TRIES)):
             try:
-                _resume(url, self.unfinished / name, headers, constants.HF_HUB_DOWNLOAD_TIMEOUT)
+                _resume(url, self.unfinished / name, timeout)
                 break
             except requests.RequestException as error:
                 if not tries_left:
                     raise ConnectionError(f"the hub could not be reached: {type(error).__name__}") from None
 
 
-def _resume(url: str, path: Path, headers: dict[str, str], timeout: float) -> None:
+def _resume(url: str, path: Path, timeout: float) -> None:
     import requests
 
     with path.open("ab") as file:
-        wanted = {"Range": f"bytes={file.tell()}-"} if file.tell() else {}
-        with requests.get(url, headers=headers | wanted, stream=True, timeout=timeout) as response:
+        headers = {"Accept-Encoding": "identity"} | (
+            {"Range": f"bytes={file.tell()}-"} if file.tell() else {}
+        )
+        with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
             if response.status_code == 416:  # nothing is left to send, and the checksum will judge the file
                 return
             if not response.ok:
