@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any, overload
 
 from lecturelib._support.settings import require_choice
@@ -39,7 +41,11 @@ def load_benchmark(name: str) -> list[Pair] | list[Analogy]:
     require_choice("benchmark", name, [*BENCHMARKS, "mc30"])
     if name == "mc30":
         return read_pairs(download(name))
-    path = data_folder("benchmarks") / BENCHMARKS[name]
+    return _built_in(data_folder("benchmarks") / BENCHMARKS[name]).copy()
+
+
+@cache  # a lesson scores many models on one benchmark
+def _built_in(path: Path) -> list[Pair] | list[Analogy]:
     return read_pairs(path) if path.suffix == ".tsv" else read_analogies(path)
 
 
