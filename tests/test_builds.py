@@ -188,7 +188,7 @@ def test_each_check_reads_the_file_again_and_says_what_is_missing(capsys):
         ("", "weight is not in my_glove.py yet."),
         ("def weight(:", "cannot be loaded. It raised SyntaxError"),
         ("def weight(x, *_):\n    return y", "NameError: name 'y' is not defined, at `return y`"),
-        (reference("glove"), "weight: passed\nRight on all 2 inputs.\nThis cell will run after count_pairs"),
+        (reference("glove"), "weight: passed\nRight on both inputs.\nThis cell will run after count_pairs"),
     ]:
         if source is not None:
             path.write_text(source, encoding="utf-8")

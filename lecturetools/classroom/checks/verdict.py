@@ -140,7 +140,8 @@ def assess(question: Question, outcomes: list[Outcome]) -> Verdict:
     cases, wrong = question["cases"], wrong_parts(question, outcomes)
     failed = failed_cases(outcomes, wrong)
     if not failed:
-        return Verdict(PASSED, f"Right on all {len(cases)} inputs.")
+        inputs = {1: "the one input", 2: "both inputs"}.get(len(cases), f"all {len(cases)} inputs")
+        return Verdict(PASSED, f"Right on {inputs}.")
 
     lines, margin = (
         [f"Right on {len(cases) - len(failed)} of {len(cases)} inputs."],
