@@ -102,6 +102,12 @@ def drawing_is_out_of_the_way(cells):
         yield f"{len(drawing)} of {len(lines)} open lines touch matplotlib"
 
 
+def open_cells_are_short(cells):
+    for _, cell in code(cells):
+        if not hidden(cell) and len(cell.source.splitlines()) > 30:
+            yield f"{opening(cell)} has over 30 lines: split it, and explain each part"
+
+
 def optional_sections_can_be_skipped(cells):
     skipping, skipped, kept = 0, set(), set()  # the level of the optional heading, and the names set
     for cell in cells:
@@ -125,5 +131,6 @@ ALL = [
     half_of_the_exercises_are_experiments,
     a_name_keeps_one_meaning,
     drawing_is_out_of_the_way,
+    open_cells_are_short,
     optional_sections_can_be_skipped,
 ]
