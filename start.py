@@ -271,7 +271,7 @@ def update(arguments):
 def get_data(warm_up):
     # type: (bool) -> int
     """A warm-up that fails costs only time, so it prints nothing."""
-    command, nowhere = [PYTHON, "-m", "lecturetools.warm_up"], subprocess.DEVNULL
+    command, nowhere = [str(PYTHON), "-m", "lecturetools.warm_up"], subprocess.DEVNULL
     warming = subprocess.Popen(command, stdout=nowhere, stderr=nowhere) if warm_up else None
     status = subprocess.call([PYTHON, "-m", "lecturelib", "data"])
     if warming and status:

@@ -38,8 +38,8 @@ def _similar(mine: dict[int, NotebookNode], new: dict[int, NotebookNode]) -> dic
     """The cells that share most of their text, the closest pair first."""
     candidates = []
     for (n, own), (place, theirs) in product(mine.items(), new.items()):
-        texts = (re.findall(r"\w+|\S", cell.source) for cell in (own, theirs))
-        matcher = SequenceMatcher(None, *texts, autojunk=False)
+        a, b = (re.findall(r"\w+|\S", cell.source) for cell in (own, theirs))
+        matcher = SequenceMatcher(None, a, b, autojunk=False)
         if own.cell_type == theirs.cell_type and matcher.quick_ratio() > _ALIKE and matcher.ratio() > _ALIKE:
             candidates.append((-matcher.ratio(), n, place))
     pairs: dict[int, int] = {}
