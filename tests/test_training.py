@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import lecturelib as ll
+from lecturetools.data.trained import cache_name
 from lecturetools.training.compiled import epochs, glove
 from tests.conftest import ANIMALS, FRUITS
 
@@ -70,6 +71,11 @@ def test_gloves_result_does_not_depend_on_the_threads():
     corpus = ll.Corpus.from_sentences([map(str, np.random.default_rng(0).integers(200, size=20_000))])
     one, three = (ll.train_glove(corpus, epochs=2, threads=threads) for threads in (1, 3))
     assert np.array_equal(one.matrix, three.matrix) and np.array_equal(one.biases, three.biases)
+
+
+@pytest.mark.parametrize(("method", "models"), [("glove", 1), ("skipgram", 2)])
+def test_the_cache_tells_threads_apart_only_where_they_change_the_vectors(method, models):
+    assert len({cache_name(method, threads=threads) for threads in (1, 2)}) == models
 
 
 def test_gloves_counts_by_hand():

@@ -68,7 +68,7 @@ def _train(args: argparse.Namespace) -> None:
 
     _check_out(args)
     settings = _given(args, *SETTINGS)
-    if not METHODS[args.method].threads:
+    if not METHODS[args.method].has_threads:
         settings.pop("threads", None)  # the linear algebra library picks its own
     for name in settings.keys() - {"engine", *default_settings(args.method)}:
         raise ValueError(f"{args.method} has no {_flag(name)}. Leave it out.")

@@ -44,7 +44,10 @@ def _name(corpus: str | Corpus, plan: engines.Plan) -> str:
     """The name depends on the code that trains the model, so a model from other code is never found."""
     method = METHODS[plan.method]
     code = [method.plain, method.compiled] if plan.engine == "compiled" else [method.plain]
-    key = [CORPUS_VERSION, plan.settings, [edits.fingerprint(str(each)) for each in code]]
+    settings = plan.settings
+    if plan.engine == "compiled" and method.is_same_on_any_threads:
+        settings = settings | {"threads": 1}
+    key = [CORPUS_VERSION, settings, [edits.fingerprint(str(each)) for each in code]]
     digest = hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode("utf-8")).hexdigest()
     # Data packs and students' code in the grader get the folder models, and must not get a private corpus.
     folder = "models" if isinstance(corpus, str) else "own-models"

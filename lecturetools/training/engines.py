@@ -42,8 +42,7 @@ def default_settings(method: str) -> dict[str, Any]:
         in_the_file = runpy.run_path(str(edits.file_of(plain)))[plain.partition(":")[2]]
         parameters = dict(inspect.signature(in_the_file).parameters) | parameters
     defaults = {name: each.default for name, each in parameters.items() if each.default is not each.empty}
-    threads = METHODS[method].threads
-    return defaults | ({"threads": threads} if threads else {})
+    return defaults | ({"threads": 1} if METHODS[method].has_threads else {})
 
 
 def plan(method: str, *, engine: str | None = None, **given: Any) -> Plan:

@@ -8,18 +8,18 @@ class Method(NamedTuple):
 
     plain: str
     compiled: str | None = None
-    threads: int | None = 1  # the default, or None if there is no such setting
+    has_threads: bool = True
     needs_numba: bool = True
+    is_same_on_any_threads: bool = False  # for the compiled trainer
 
 
 _PLAIN, _COMPILED = "lecturelib.models", "lecturetools.training.compiled"
 METHODS = {
-    "svd": Method(f"{_PLAIN}.svd:svd", f"{_COMPILED}.svd:svd", threads=None, needs_numba=False),
+    "svd": Method(f"{_PLAIN}.svd:svd", f"{_COMPILED}.svd:svd", has_threads=False, needs_numba=False),
     "skipgram": Method(f"{_PLAIN}.word2vec:skipgram", f"{_COMPILED}.word2vec:skipgram"),
     "cbow": Method(f"{_PLAIN}.word2vec:cbow", f"{_COMPILED}.word2vec:cbow"),
     "fasttext": Method(f"{_PLAIN}.fasttext:fasttext", f"{_COMPILED}.word2vec:fasttext"),
-    # Only GloVe gives the same vectors on any number of threads.
-    "glove": Method(f"{_PLAIN}.glove:glove", f"{_COMPILED}.glove:glove", threads=2),
+    "glove": Method(f"{_PLAIN}.glove:glove", f"{_COMPILED}.glove:glove", is_same_on_any_threads=True),
     "cw": Method(f"{_PLAIN}.cw:cw"),
     "hsmn": Method(f"{_PLAIN}.hsmn:hsmn"),
 }
