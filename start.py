@@ -268,15 +268,15 @@ def update(arguments):
     return subprocess.call([PYTHON, "-m", "lecturelib", "init", ROOT], cwd=arguments[0])
 
 
-def get_data(warm_up):
-    # type: (bool) -> int
-    """A warm-up that fails costs only time, so it prints nothing."""
+def get_data(warm_up, wait):
+    # type: (bool, bool) -> int
+    """The lessons run without the warm-up, so it prints nothing, and Jupyter need not wait for it."""
     command, nowhere = [str(PYTHON), "-m", "lecturetools.warm_up"], subprocess.DEVNULL
     warming = subprocess.Popen(command, stdout=nowhere, stderr=nowhere) if warm_up else None
     status = subprocess.call([PYTHON, "-m", "lecturelib", "data"])
     if warming and status:
         warming.terminate()
-    elif warming:
+    elif warming and wait:
         warming.wait()
     return status
 
@@ -304,7 +304,7 @@ def main(arguments):
         os.environ["LECTURELIB_HOME"] = str(Path(os.environ["LECTURELIB_HOME"]).expanduser().resolve())
     os.chdir(ROOT)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile every package again
-    status = get_data(warm_up=is_new)
+    status = get_data(warm_up=is_new, wait=action != "lab")
     if status or action == "setup":
         return status
 

@@ -43,7 +43,13 @@ name = pathlib.Path(__file__).stem
 print(json.dumps({"name": name, "arguments": sys.argv[1:], "prefix": sys.prefix, "env": dict(os.environ)}))
 sys.exit(int(os.environ.get("EXIT_" + name.upper(), 0)))
 """
-WARM_UP = "import sys; print(sys.dont_write_bytecode, file=open('warmed.txt', 'a')); sys.exit('It failed.')"
+WARM_UP = """
+import os, sys, time
+for _ in range(600):
+    time.sleep(0.1 * os.path.exists("hold"))
+print(sys.dont_write_bytecode, file=open("warmed.txt", "a"))
+sys.exit("It failed.")
+"""
 
 
 def write_wheel(folder, name, version, files):
@@ -213,7 +219,16 @@ def test_only_an_install_is_followed_by_a_warm_up_which_may_fail(tmp_path, onlin
     assert (checkout / "warmed.txt").read_text("ascii").split() == ["False"]
 
 
-def test_the_real_warm_up_compiles_the_kernel_that_the_first_lesson_needs():
+def test_jupyterlab_opens_before_the_warm_up_ends(tmp_path, online):
+    checkout = make_checkout(tmp_path)
+    (checkout / "hold").touch()
+    assert calls(start(checkout, online))[-1]["name"] == "jupyterlab"
+    assert not (checkout / "warmed.txt").exists()
+    (checkout / "hold").unlink()
+
+
+def test_the_real_warm_up_compiles_the_kernel_that_the_first_lesson_needs(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))  # other tests fill the usual cache
     subprocess.run([sys.executable, "-m", "lecturetools.warm_up"], check=True, capture_output=True)
     program = """
 import lecturelib as ll
