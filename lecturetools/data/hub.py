@@ -64,7 +64,7 @@ class Model(NamedTuple):
         return self.folder
 
     def _download_file(self, name: str) -> None:
-        """Not huggingface_hub, which deletes what a failed download had received. Its variables still apply.
+        """Not huggingface_hub, which deletes what a failed download had received.
 
         No token is sent: an expired one is refused even for a public model, and a valid one must not reach
         a mirror.
@@ -89,9 +89,9 @@ def _resume(url: str, path: Path, timeout: float) -> None:
     import requests
 
     with path.open("ab") as file:
-        headers = {"Accept-Encoding": "identity"} | (
-            {"Range": f"bytes={file.tell()}-"} if file.tell() else {}
-        )
+        headers = {"Accept-Encoding": "identity"}
+        if file.tell():
+            headers["Range"] = f"bytes={file.tell()}-"
         with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
             if response.status_code == 416:  # nothing is left to send, and the checksum will judge the file
                 return
